@@ -1,0 +1,22 @@
+package dev.driftless.core;
+
+import java.time.Duration;
+import java.util.Optional;
+
+/**
+ * Keeps what pipelines must remember between runs: checkpoints, rejected rows and whatever a
+ * detector adds. Pipelines are kept apart by name. A store is thread-safe and needs no closing.
+ */
+public interface StateStore {
+
+  /**
+   * Takes the right to run a pipeline.
+   *
+   * @param term how long the lease outlives a holder that has stopped renewing it
+   * @return empty if a living holder has it. The lease of a dead holder is waited out and taken.
+   */
+  Optional<Lease> acquire(String pipeline, Duration term);
+
+  /** The committed state of a pipeline. Reading needs no lease and creates nothing. */
+  StateView view(String pipeline);
+}
