@@ -1,0 +1,108 @@
+package dev.driftless.core;
+
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/** One unit in progress: its rows, its rejects, its state and its checkpoint. For one thread. */
+final class OpenUnit implements AutoCloseable {
+  private final Attempt attempt;
+  private final Position position;
+  private final StateTransaction state;
+  private final Tally.Unit counts;
+  private final List<Reject> unstored = new ArrayList<>();
+  private final Set<String> tables = new HashSet<>();
+  private final RowStates rowStates = new RowStates();
+  private @Nullable WriteUnit unit;
+
+  OpenUnit(Attempt attempt, Position position) {
+    this.attempt = attempt;
+    this.position = position;
+    this.state = attempt.lease().begin();
+    this.counts = attempt.tally().beginUnit(unstored::add);
+  }
+
+  StateTransaction state() {
+    return state;
+  }
+
+  RowStates rowStates() {
+    return rowStates;
+  }
+
+  void write(Rows rows, Purpose purpose) {
+    attempt.abort().check();
+    if (unit == null) {
+      unit = attempt.session().begin(attempt.sharesTransactions() ? state : null, counts);
+    }
+    attempt.rejects().retire(rows, purpose, state);
+    unit.write(position.nextBatch(rows, purpose, tables.add(rows.schema().name())));
+    storeRejects();
+    counts.handedOver(rows);
+  }
+
+  private void storeRejects() {
+    if (!unstored.isEmpty()) {
+      unstored.forEach(rowStates::rejected);
+      attempt.rejects().store(unstored, state);
+      unstored.clear();
+    }
+  }
+
+  /** Commits, with the stream's checkpoint left where it is. */
+  void commit() {
+    commit(position.checkpoint(), null);
+  }
+
+  /**
+   * Commits.
+   *
+   * @param later see {@link WriteUnit#settle}
+   */
+  void commit(@Nullable Checkpoint checkpoint, @Nullable Consumer<Rows> later) {
+    if (unit != null) {
+      unit.settle(later);
+      storeRejects();
+      unit.commit();
+    }
+    rowStates.storeIn(state);
+    position.move(checkpoint, state);
+    try {
+      state.commit();
+    } catch (RuntimeException doubt) {
+      close();
+      if (!tookEffect(doubt)) {
+        throw doubt;
+      }
+    }
+    counts.committed();
+  }
+
+  private boolean tookEffect(RuntimeException doubt) {
+    try {
+      return attempt.retries().call(attempt.label(), () -> position.isStoredIn(attempt.state()));
+    } catch (RuntimeException e) {
+      SyncException unknown =
+          new SyncException(
+              "A commit failed, and only the next run can tell whether it took effect: "
+                  + doubt.getMessage(),
+              doubt);
+      unknown.addSuppressed(e);
+      throw unknown;
+    }
+  }
+
+  @Override
+  public void close() {
+    try (StateTransaction closedLast = state) {
+      WriteUnit open = unit;
+      unit = null;
+      if (open != null) {
+        open.close();
+      }
+    }
+  }
+}

@@ -1,0 +1,12 @@
+package dev.driftless.core;
+
+/** Hears what became of a unit's rows. They count only if the unit commits. */
+public interface Outcomes {
+
+  void written(long rows);
+
+  void deleted(long rows);
+
+  /** Takes a bad row, and throws if it is one too many. The writer lets that pass. */
+  void rejected(Reject reject);
+}

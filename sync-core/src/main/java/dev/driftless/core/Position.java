@@ -1,0 +1,64 @@
+package dev.driftless.core;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.driftless.core.internal.Stored;
+import dev.driftless.core.value.Bytes;
+import java.util.Arrays;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The stored place of one stream. Every unit moves it by compare-and-set to a value that no other
+ * unit writes, so after a doubtful commit it tells whether that unit took effect.
+ */
+final class Position {
+  private final String space;
+  private final String stream;
+  private final long epoch;
+  private byte @Nullable [] stored;
+  private @Nullable Checkpoint checkpoint;
+  private long units;
+  private long batches;
+
+  Position(String space, String stream, long epoch, byte @Nullable [] stored) {
+    this.space = space;
+    this.stream = stream;
+    this.epoch = epoch;
+    this.stored = stored;
+    if (stored != null) {
+      Stored in = new Stored(stored, "checkpoint");
+      checkpoint = in.nextByte() == 0 ? null : Checkpoint.of(in.nextInt(), in.nextBytes());
+    }
+  }
+
+  static Position read(StateView state, String space, String stream, long epoch) {
+    return new Position(space, stream, epoch, state.get(space, stream.getBytes(UTF_8)));
+  }
+
+  @Nullable Checkpoint checkpoint() {
+    return checkpoint;
+  }
+
+  ChangeBatch nextBatch(Rows rows, Purpose purpose, boolean startsTable) {
+    return new ChangeBatch(rows, purpose, stream, epoch, batches++, startsTable, false);
+  }
+
+  /** Moves to a checkpoint within a transaction. If that does not commit, this object is spent. */
+  void move(@Nullable Checkpoint to, StateTransaction state) {
+    Bytes out = Stored.begin(64).putByte(to == null ? 0 : 1);
+    if (to != null) {
+      Stored.putBytes(out.putInt(to.version()), to.data());
+    }
+    byte[] next = out.putLong(epoch).putLong(++units).toArray();
+    if (!state.compareAndSet(space, stream.getBytes(UTF_8), stored, next)) {
+      throw new PassingFault("The checkpoint of " + stream + " has moved since it was read");
+    }
+    stored = next;
+    checkpoint = to;
+  }
+
+  /** Whether the last move was committed. */
+  boolean isStoredIn(StateView state) {
+    return Arrays.equals(state.get(space, stream.getBytes(UTF_8)), stored);
+  }
+}

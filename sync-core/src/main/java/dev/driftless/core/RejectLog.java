@@ -1,0 +1,133 @@
+package dev.driftless.core;
+
+import dev.driftless.core.internal.Digests;
+import dev.driftless.core.internal.RowKeys;
+import dev.driftless.core.internal.Stored;
+import dev.driftless.core.internal.StoredRows;
+import dev.driftless.core.value.Bytes;
+import java.nio.ByteBuffer;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.UUID;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.BiConsumer;
+import java.util.stream.Stream;
+
+/** A pipeline's stored rejects, one for each key. Thread-safe. */
+final class RejectLog {
+  private static final String SPACE = ".rejects";
+  private static final int TABLE_BYTES = 8;
+
+  /** The stored keys of each table when the run began. */
+  private final Map<ByteBuffer, Set<ByteBuffer>> earlier = new ConcurrentHashMap<>();
+
+  /**
+   * Those and the keys stored since. One that has gone may linger, which costs a needless removal.
+   */
+  private final Map<ByteBuffer, Set<ByteBuffer>> known = new ConcurrentHashMap<>();
+
+  RejectLog(StateView state) {
+    forEach(
+        state,
+        (key, reject) -> {
+          note(earlier, key);
+          note(known, key);
+        });
+  }
+
+  static void forEach(StateView state, BiConsumer<byte[], Reject> action) {
+    Scans.forEach(state, SPACE, 100, entry -> action.accept(entry.key(), decode(entry.value())));
+  }
+
+  private static void note(Map<ByteBuffer, Set<ByteBuffer>> keys, byte[] key) {
+    keys.computeIfAbsent(
+            ByteBuffer.wrap(key, 0, TABLE_BYTES), table -> ConcurrentHashMap.newKeySet())
+        .add(ByteBuffer.wrap(key));
+  }
+
+  void store(List<Reject> rejects, StateTransaction state) {
+    Map<ByteBuffer, StateEntry> entries = new LinkedHashMap<>();
+    for (Reject reject : rejects) {
+      byte[] key = key(reject.row(), table(reject.table()));
+      note(known, key);
+      entries.put(ByteBuffer.wrap(key), new StateEntry(key, encode(reject)));
+    }
+    state.put(SPACE, List.copyOf(entries.values()));
+  }
+
+  /** Removes the rejects that these rows supersede. */
+  void retire(Rows rows, Purpose purpose, StateTransaction state) {
+    // Within one load, a second row with the same key is no newer than the first.
+    Map<ByteBuffer, Set<ByteBuffer>> tables = purpose == Purpose.CHANGES ? known : earlier;
+    if (tables.isEmpty() || purpose == Purpose.REPLAY) {
+      return;
+    }
+    ByteBuffer table = table(rows.schema().name());
+    Set<ByteBuffer> keys = tables.getOrDefault(table, Set.of());
+    if (!keys.isEmpty()) {
+      remove(
+          rows.stream()
+              .map(row -> key(row, table))
+              .filter(key -> keys.contains(ByteBuffer.wrap(key)))
+              .toList(),
+          state);
+    }
+  }
+
+  /** Removes a table's rejects, as a new load brings each of those rows again or not at all. */
+  void retireAll(String table, StateTransaction state) {
+    earlier.remove(table(table));
+    remove(
+        known.getOrDefault(table(table), Set.of()).stream().map(ByteBuffer::array).toList(), state);
+  }
+
+  /** Removes a reject and returns it, if it is there. */
+  static Optional<Reject> take(byte[] key, StateTransaction state) {
+    Optional<Reject> reject = Optional.ofNullable(state.get(SPACE, key)).map(RejectLog::decode);
+    remove(List.of(key), state);
+    return reject;
+  }
+
+  private static void remove(List<byte[]> keys, StateTransaction state) {
+    if (!keys.isEmpty()) {
+      state.remove(SPACE, keys);
+    }
+  }
+
+  private static ByteBuffer table(String name) {
+    return ByteBuffer.wrap(Digests.sha256(name), 0, TABLE_BYTES);
+  }
+
+  private static byte[] key(Row row, ByteBuffer table) {
+    int[] key = row.schema().keyPositions();
+    // Rows without a key may be alike, and each must be kept.
+    byte[] digest =
+        key.length == 0
+            ? Digests.sha256(UUID.randomUUID().toString())
+            : Digests.sha256(RowKeys.of(row, key));
+    table.get(0, digest, 0, TABLE_BYTES);
+    return digest;
+  }
+
+  private static byte[] encode(Reject reject) {
+    Bytes out = Stored.begin(2048);
+    StoredRows.write(reject.row().page(), out);
+    Stream.of(reject.key(), reject.column(), reject.sqlState(), reject.reason())
+        .forEach(text -> Stored.putString(out, text));
+    return out.putByte(reject.replayable() ? 1 : 0).toArray();
+  }
+
+  private static Reject decode(byte[] value) {
+    Stored in = new Stored(value, "reject");
+    return new Reject(
+        StoredRows.read(in, 0).get(0),
+        in.nextString(),
+        in.nextString(),
+        in.nextString(),
+        in.nextString(),
+        in.nextByte() != 0);
+  }
+}

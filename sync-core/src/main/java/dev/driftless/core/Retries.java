@@ -1,0 +1,74 @@
+package dev.driftless.core;
+
+import static java.util.Objects.requireNonNull;
+
+import io.github.resilience4j.core.IntervalFunction;
+import io.github.resilience4j.retry.Retry;
+import io.github.resilience4j.retry.RetryConfig;
+import java.time.Duration;
+import java.util.function.LongSupplier;
+import java.util.function.Supplier;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** Tries again after passing faults, with waits that double, vary a little and stop at 30 s. */
+record Retries(int attempts, Duration firstWait) {
+  static final Retries DEFAULT = new Retries(5, Duration.ofMillis(200));
+  static final Retries NONE = new Retries(1, DEFAULT.firstWait);
+
+  private static final Logger LOG = LoggerFactory.getLogger(Pipeline.class);
+
+  Retries {
+    if (attempts < 1 || firstWait.toMillis() < 1) {
+      throw new IllegalArgumentException(
+          "retry needs at least 1 attempt and a wait of 1 ms, not "
+              + attempts
+              + " and "
+              + firstWait);
+    }
+  }
+
+  <T> T call(String what, Supplier<T> work) {
+    return call(what, work, () -> 0);
+  }
+
+  /**
+   * Runs work until it succeeds or has used up its attempts.
+   *
+   * @param progress a count; if it rose during those attempts, the work gets as many again
+   */
+  <T> T call(String what, Supplier<T> work, LongSupplier progress) {
+    Retry retry =
+        Retry.of(
+            what,
+            RetryConfig.custom()
+                .maxAttempts(attempts)
+                .intervalFunction(
+                    IntervalFunction.ofExponentialRandomBackoff(
+                        firstWait.toMillis(), 2, 0.25, 30_000L))
+                .retryExceptions(PassingFault.class)
+                .build());
+    retry
+        .getEventPublisher()
+        .onRetry(
+            event ->
+                LOG.warn(
+                    "{} tries again in {} ms after: {}",
+                    what,
+                    event.getWaitInterval().toMillis(),
+                    requireNonNull(event.getLastThrowable()).getMessage()));
+    while (true) {
+      long before = progress.getAsLong();
+      try {
+        return retry.executeSupplier(work);
+      } catch (PassingFault e) {
+        if (attempts == 1
+            || progress.getAsLong() == before
+            || Thread.currentThread().isInterrupted()) {
+          throw new SyncException(
+              e.getMessage() + (attempts == 1 ? "" : " (tried " + attempts + " times)"), e);
+        }
+      }
+    }
+  }
+}

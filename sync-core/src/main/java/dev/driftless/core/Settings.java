@@ -1,0 +1,25 @@
+package dev.driftless.core;
+
+import java.time.Duration;
+import java.util.Map;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/** What a built pipeline is, apart from its detector and probe. */
+record Settings(
+    String name,
+    BatchWriter writer,
+    @Nullable StateStore store,
+    Map<String, TableRules> rules,
+    PageSize pageSize,
+    boolean keepDeleted,
+    long continueOnErrors,
+    Retries retries,
+    Duration leaseTerm,
+    Consumer<Progress> listener) {
+
+  /** Starts a message. */
+  String label() {
+    return name.isEmpty() ? "The write" : "Pipeline " + name;
+  }
+}

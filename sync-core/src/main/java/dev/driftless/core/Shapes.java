@@ -1,0 +1,62 @@
+package dev.driftless.core;
+
+import dev.driftless.core.internal.Names;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+
+/** Finds the {@link Shape} for each table of a run. Thread-safe. */
+final class Shapes {
+  private final Map<String, TableRules> rules;
+  private final Map<TableSchema, Shape> shapes = new ConcurrentHashMap<>();
+  private volatile Map<String, TableRules> byTable = Map.of();
+
+  Shapes(Map<String, TableRules> rules) {
+    this.rules = rules;
+  }
+
+  /** Refuses a rule for a table that is not coming: a mistyped mask would let data through. */
+  List<Shape> announce(List<TableSchema> tables) {
+    List<String> names = tables.stream().map(TableSchema::name).toList();
+    Map<String, TableRules> resolved = new HashMap<>();
+    rules.forEach(
+        (name, tableRules) -> {
+          if (resolved.put(Names.require(names, name, "table of this pipeline"), tableRules)
+              != null) {
+            throw new IllegalArgumentException("Table " + name + " has rules under two spellings");
+          }
+        });
+    names.forEach(name -> resolved.putIfAbsent(name, TableRules.NONE));
+    byTable = resolved;
+    shapes.clear();
+    List<Shape> result = new ArrayList<>();
+    Set<String> outputs = new HashSet<>();
+    for (TableSchema table : tables) {
+      Shape shape = of(table);
+      result.add(shape);
+      if (!outputs.add(shape.output().name())) {
+        throw new IllegalArgumentException(
+            "Two tables would be written to %s, where rows of one could overwrite rows of the other"
+                .formatted(shape.output().name()));
+      }
+    }
+    return result;
+  }
+
+  Shape of(TableSchema table) {
+    return shapes.computeIfAbsent(table, source -> new Shape(source, rulesOf(source.name())));
+  }
+
+  private TableRules rulesOf(String table) {
+    TableRules announced = byTable.get(table);
+    return announced != null
+        ? announced
+        : Names.match(rules.keySet(), table, "table with rules")
+            .map(rules::get)
+            .orElse(TableRules.NONE);
+  }
+}

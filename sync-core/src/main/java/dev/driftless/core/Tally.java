@@ -1,0 +1,179 @@
+package dev.driftless.core;
+
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.OptionalLong;
+import java.util.Set;
+import java.util.function.Consumer;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** The counts of one run, and its error budget. Thread-safe. */
+final class Tally {
+  private static final Logger LOG = LoggerFactory.getLogger(Pipeline.class);
+  private static final int LISTED_REJECTS = 1000;
+
+  private final String pipeline;
+  private final long budget;
+  private final boolean rejectsAreStored;
+  private final Consumer<Progress> listener;
+  private final long started = System.nanoTime();
+  private final List<Reject> rejects = new ArrayList<>();
+  private final Set<String> notices = new LinkedHashSet<>();
+  private final Set<String> triggers = new LinkedHashSet<>();
+  private final Set<Unit> uncommitted = new LinkedHashSet<>();
+  private long written;
+  private long deleted;
+  private long rejected;
+  private long handedOver;
+  private long commits;
+  private OptionalLong expected = OptionalLong.empty();
+  private boolean resumed;
+
+  Tally(String pipeline, long budget, boolean rejectsAreStored, Consumer<Progress> listener) {
+    if (budget < 0) {
+      throw new IllegalArgumentException("continueOnErrors must be at least 0, not " + budget);
+    }
+    this.pipeline = pipeline;
+    this.budget = budget;
+    this.rejectsAreStored = rejectsAreStored;
+    this.listener = listener;
+  }
+
+  /** The counts of one unit, which join the run's when it commits. */
+  final class Unit implements Outcomes {
+    private final List<Reject> listed = new ArrayList<>();
+    private final Consumer<Reject> store;
+    private long unitWritten;
+    private long unitDeleted;
+    private long unitRejected;
+    private long unitRows;
+
+    private Unit(Consumer<Reject> store) {
+      this.store = store;
+    }
+
+    @Override
+    public void written(long rows) {
+      unitWritten += rows;
+    }
+
+    @Override
+    public void deleted(long rows) {
+      unitDeleted += rows;
+    }
+
+    @Override
+    public void rejected(Reject reject) {
+      store.accept(reject);
+      synchronized (Tally.this) {
+        unitRejected++;
+        list(listed, reject);
+        if (++rejected > budget) {
+          throw new SyncException(
+              "Rejected %s. That is bad row %s, and %s. Mend it, or raise continueOnErrors"
+                  .formatted(
+                      reject,
+                      rejected,
+                      budget == 0 ? "none is tolerated" : "the limit is " + budget));
+        }
+      }
+    }
+
+    /** Tells the listener, one event at a time. */
+    void handedOver(Rows page) {
+      synchronized (listener) {
+        Progress progress;
+        synchronized (Tally.this) {
+          unitRows += page.count();
+          handedOver += page.count();
+          progress =
+              new Progress(
+                  pipeline, page.schema().name(), handedOver, expected, rejected, elapsed());
+        }
+        try {
+          listener.accept(progress);
+        } catch (RuntimeException e) {
+          LOG.warn("The progress listener of pipeline {} failed", pipeline, e);
+        }
+      }
+    }
+
+    void committed() {
+      synchronized (Tally.this) {
+        uncommitted.remove(this);
+        written += unitWritten;
+        deleted += unitDeleted;
+        listed.forEach(reject -> list(rejects, reject));
+        commits += unitRows > 0 ? 1 : 0;
+      }
+    }
+  }
+
+  private void list(List<Reject> list, Reject reject) {
+    if (!rejectsAreStored || list.size() < LISTED_REJECTS) {
+      list.add(reject);
+    }
+  }
+
+  synchronized Unit beginUnit(Consumer<Reject> store) {
+    Unit unit = new Unit(store);
+    uncommitted.add(unit);
+    return unit;
+  }
+
+  /** Takes back the counts of units that were rolled back, before their rows are read again. */
+  synchronized void forgetUncommitted() {
+    for (Unit unit : uncommitted) {
+      rejected -= unit.unitRejected;
+      handedOver -= unit.unitRows;
+    }
+    uncommitted.clear();
+  }
+
+  /** How many units with rows have been committed. */
+  synchronized long commits() {
+    return commits;
+  }
+
+  synchronized void expect(long moreRows) {
+    expected = moreRows < 0 ? OptionalLong.empty() : OptionalLong.of(handedOver + moreRows);
+  }
+
+  synchronized void resumed() {
+    resumed = true;
+    notice("Resumed an unfinished load. The rest of it comes from a new snapshot of the source");
+  }
+
+  synchronized void notice(String text) {
+    if (notices.add(text)) {
+      LOG.info("Pipeline {}: {}", pipeline, text);
+    }
+  }
+
+  synchronized void triggers(List<String> names) {
+    triggers.addAll(names);
+  }
+
+  private Duration elapsed() {
+    return Duration.ofNanos(System.nanoTime() - started);
+  }
+
+  synchronized SyncReport report(SyncReport.Outcome outcome) {
+    List<Reject> all = new ArrayList<>(rejects);
+    uncommitted.forEach(unit -> unit.listed.forEach(reject -> list(all, reject)));
+    return new SyncReport(
+        pipeline,
+        outcome,
+        written,
+        deleted,
+        rejected,
+        List.copyOf(all),
+        resumed,
+        List.copyOf(triggers),
+        List.copyOf(notices),
+        elapsed());
+  }
+}

@@ -1,0 +1,44 @@
+package dev.driftless.core;
+
+import java.util.Collections;
+import java.util.List;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/** A {@link BatchWriter} during one run. It is used by as many threads as it allows. */
+@FunctionalInterface
+public interface WriterSession extends AutoCloseable {
+
+  /**
+   * Starts a unit.
+   *
+   * @param state a transaction of the writer's own {@linkplain BatchWriter#stateStore() store},
+   *     which the unit joins and the caller commits; null if the unit commits by itself
+   */
+  WriteUnit begin(@Nullable StateTransaction state, Outcomes outcomes);
+
+  /**
+   * Gets ready for tables, before their first rows, and refuses any that it cannot write.
+   *
+   * @return a placement for each table, in the same order
+   */
+  default List<Placement> prepare(List<TableSchema> tables, Purpose purpose) {
+    return Collections.nCopies(tables.size(), Placement.UNKNOWN);
+  }
+
+  /** The most units that may be open at once. */
+  default int parallelism() {
+    return 1;
+  }
+
+  /** Where the rows go, without any secret. */
+  default String location() {
+    return "";
+  }
+
+  /** Called when delivered units should be made ready for use, with a sink for notices. */
+  default void finish(Consumer<String> notices) {}
+
+  @Override
+  default void close() {}
+}
