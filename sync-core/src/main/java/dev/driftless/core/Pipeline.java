@@ -2,7 +2,6 @@ package dev.driftless.core;
 
 import java.util.ArrayList;
 import java.util.List;
-import java.util.concurrent.locks.ReentrantLock;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -17,7 +16,7 @@ public final class Pipeline implements AutoCloseable {
   private final Settings settings;
   private final ChangeDetector detector;
   private final @Nullable Probe probe;
-  private final ReentrantLock running = new ReentrantLock();
+  private final Object running = new Object();
   private volatile @Nullable Execution current;
   private volatile boolean closed;
 
@@ -81,17 +80,17 @@ public final class Pipeline implements AutoCloseable {
   }
 
   private SyncReport execute(long errorBudget, Execution.Job job) {
-    running.lock();
-    try {
-      Execution execution = new Execution(settings, errorBudget);
-      current = execution;
-      if (closed) {
-        throw new IllegalStateException(settings.label() + " is closed");
+    synchronized (running) {
+      try {
+        Execution execution = new Execution(settings, errorBudget);
+        current = execution;
+        if (closed) {
+          throw new IllegalStateException(settings.label() + " is closed");
+        }
+        return execution.run(job);
+      } finally {
+        current = null;
       }
-      return execution.run(job);
-    } finally {
-      current = null;
-      running.unlock();
     }
   }
 
@@ -106,7 +105,8 @@ public final class Pipeline implements AutoCloseable {
         return;
       }
     }
-    running.lock();
-    running.unlock();
+    synchronized (running) {
+      current = null;
+    }
   }
 }
