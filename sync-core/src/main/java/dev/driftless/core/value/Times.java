@@ -94,7 +94,7 @@ public final class Times {
       } else if (value instanceof LocalDate date) {
         out.putInt(Math.toIntExact(days(date)));
       } else if (value instanceof LocalTime time) {
-        write(time.toSecondOfDay(), time.getNano(), 0, out);
+        write(Duration.ofNanos(time.toNanoOfDay()), kind, out);
       } else if (value instanceof Duration span) {
         write(span.toSeconds(), span.toNanosPart(), 0, out);
       } else {
