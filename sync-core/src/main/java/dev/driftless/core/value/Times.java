@@ -31,7 +31,7 @@ public final class Times {
   }
 
   /** 1 for infinity, -1 for minus infinity, and otherwise 0. */
-  static int infinity(Field field) {
+  public static int infinity(Field field) {
     long max = field.length() == 4 ? Integer.MAX_VALUE : Long.MAX_VALUE;
     long value = field.asLong();
     return value == max ? 1 : value == -max - 1 ? -1 : 0;
