@@ -61,7 +61,8 @@ public final class Bytes {
       throw new IllegalArgumentException("A row or page is larger than the limit of 1 GiB");
     }
     // The slack keeps the fields after one huge value from doubling it.
-    array = Arrays.copyOf(array, (int) Math.min(MAX_SIZE, Math.max(needed + 4096, size * 2L)));
+    long roomy = Math.max(needed + Math.min(needed, 4096), size * 2L);
+    array = Arrays.copyOf(array, (int) Math.min(MAX_SIZE, roomy));
   }
 
   public Bytes putByte(int value) {

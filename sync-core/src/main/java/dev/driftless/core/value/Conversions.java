@@ -7,6 +7,7 @@ import java.time.LocalDate;
 import java.time.LocalDateTime;
 import java.time.LocalTime;
 import java.time.OffsetDateTime;
+import java.time.Year;
 import java.time.ZoneOffset;
 import java.util.Locale;
 import java.util.UUID;
@@ -53,7 +54,12 @@ public final class Conversions {
         if (from != Kind.UUID && !from.isText()) {
           throw wrongKind(from, to);
         }
-        yield Values.field(value, from).asBytes();
+        Field field = Values.field(value, from);
+        if (from.isText()) {
+          // As binary data, the bytes that mark broken text would no longer be refused.
+          Utf8.decode(field.data(), field.offset(), field.length());
+        }
+        yield field.asBytes();
       }
       case BITS -> toBits(value, from);
       case UUID -> toUuid(value, from);
@@ -181,10 +187,12 @@ public final class Conversions {
     }
     LocalDateTime utc =
         switch (from) {
-          case DATE -> ((LocalDate) value).atStartOfDay();
-          case TIMESTAMP -> (LocalDateTime) value;
-          default ->
-              ((OffsetDateTime) value).withOffsetSameInstant(ZoneOffset.UTC).toLocalDateTime();
+          case DATE -> bounded(((LocalDate) value).atStartOfDay());
+          case TIMESTAMP -> bounded((LocalDateTime) value);
+          default -> {
+            OffsetDateTime at = (OffsetDateTime) value;
+            yield bounded(at.toLocalDateTime()).minusSeconds(at.getOffset().getTotalSeconds());
+          }
         };
     if (to != Kind.DATE) {
       return to == Kind.INSTANT ? utc.atOffset(ZoneOffset.UTC) : utc;
@@ -192,6 +200,14 @@ public final class Conversions {
       throw new Misfit(Misfit.BAD_TIME, "a date cannot keep the time of day");
     }
     return utc.toLocalDate();
+  }
+
+  /** Java's first and last days stand for the infinities, which no finite value may turn into. */
+  private static LocalDateTime bounded(LocalDateTime at) {
+    if (Math.abs(at.getYear()) == Year.MAX_VALUE) {
+      throw Times.outOfRange();
+    }
+    return at;
   }
 
   private static Misfit wrongKind(Kind from, Kind to) {

@@ -36,9 +36,12 @@ final class TimeText {
       return;
     }
     int offset = Times.offsetSeconds(field);
-    long micros = value + offset * 1_000_000L;
+    // The offset is added within the day, as it could overflow the whole count.
+    long days = Math.floorDiv(value, Times.MICROS_PER_DAY);
+    long micros = Math.floorMod(value, Times.MICROS_PER_DAY) + offset * 1_000_000L;
     boolean dateOnly = field.kind() == Kind.DATE;
-    LocalDate date = Times.date(dateOnly ? value : Math.floorDiv(micros, Times.MICROS_PER_DAY));
+    LocalDate date =
+        Times.date(dateOnly ? value : days + Math.floorDiv(micros, Times.MICROS_PER_DAY));
     int year = date.getYear();
     out.putDigits(year > 0 ? year : 1 - year, 4).putByte('-');
     out.putDigits(date.getMonthValue(), 2).putByte('-').putDigits(date.getDayOfMonth(), 2);
@@ -85,7 +88,7 @@ final class TimeText {
       return text.startsWith("-") ? OffsetDateTime.MIN : OffsetDateTime.MAX;
     }
     Matcher at = TIMESTAMP.matcher(text);
-    if (!at.matches()) {
+    if (!at.matches() || (at.group(9) != null && number(at, 1) < 1)) {
       throw new Misfit(Misfit.BAD_TIME, "the text is not a date of the form 2024-12-31");
     }
     try {

@@ -1,6 +1,8 @@
 package dev.driftless.core.value;
 
+import java.time.DateTimeException;
 import java.time.Duration;
+import java.time.Instant;
 import java.time.LocalDate;
 import java.time.LocalDateTime;
 import java.time.LocalTime;
@@ -92,7 +94,7 @@ public final class Times {
       } else if (infinity != 0) {
         out.putLong(infinity > 0 ? Long.MAX_VALUE : Long.MIN_VALUE);
       } else if (value instanceof LocalDate date) {
-        out.putInt(Math.toIntExact(days(date)));
+        out.putInt((int) finite(days(date), Integer.MAX_VALUE));
       } else if (value instanceof LocalTime time) {
         write(Duration.ofNanos(time.toNanoOfDay()), kind, out);
       } else if (value instanceof Duration span) {
@@ -106,12 +108,38 @@ public final class Times {
             at.toEpochSecond() - EPOCH_SECOND, at.getNano(), at.getOffset().getTotalSeconds(), out);
       }
     } catch (ArithmeticException e) {
-      throw new Misfit(Misfit.BAD_TIME, "the date or time is out of range");
+      throw outOfRange();
+    }
+  }
+
+  static Misfit outOfRange() {
+    return new Misfit(Misfit.BAD_TIME, "the date or time is out of range");
+  }
+
+  private static long finite(long value, long infinity) {
+    if (value >= infinity || value < -infinity) {
+      throw outOfRange();
+    }
+    return value;
+  }
+
+  /** An instant in UTC. Those of the infinities, and Java's first and last, are infinite. */
+  static OffsetDateTime inUtc(Instant instant) {
+    if (instant.equals(Instant.MAX) || instant.equals(OffsetDateTime.MAX.toInstant())) {
+      return OffsetDateTime.MAX;
+    } else if (instant.equals(Instant.MIN) || instant.equals(OffsetDateTime.MIN.toInstant())) {
+      return OffsetDateTime.MIN;
+    }
+    try {
+      return instant.atOffset(ZoneOffset.UTC);
+    } catch (DateTimeException e) {
+      throw outOfRange();
     }
   }
 
   private static void write(long seconds, int nanos, int offset, Bytes out) {
-    out.putLong(Math.addExact(Math.multiplyExact(seconds, 1_000_000), nanos / 1000));
+    long micros = Math.addExact(Math.multiplyExact(seconds, 1_000_000), nanos / 1000);
+    out.putLong(finite(micros, Long.MAX_VALUE));
     if (nanos % 1000 != 0 || offset != 0) {
       out.putShort(nanos % 1000);
     }

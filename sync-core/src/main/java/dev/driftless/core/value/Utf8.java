@@ -4,7 +4,6 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.nio.ByteBuffer;
 import java.nio.charset.CharacterCodingException;
-import java.nio.charset.CharsetEncoder;
 
 /** UTF-8 that never replaces what it cannot read or write, as the JDK's {@code String} does. */
 public final class Utf8 {
@@ -20,9 +19,22 @@ public final class Utf8 {
     return text.getBytes(UTF_8);
   }
 
+  /** The rest of the text is kept, so that two such keys stay two keys. */
   private static byte[] encodeSurrogates(String text) {
-    CharsetEncoder encoder = UTF_8.newEncoder();
-    return encoder.canEncode(text) ? text.getBytes(UTF_8) : new byte[] {(byte) 0xff};
+    if (UTF_8.newEncoder().canEncode(text)) {
+      return text.getBytes(UTF_8);
+    }
+    Bytes out = new Bytes(text.length());
+    text.codePoints()
+        .forEach(
+            point -> {
+              if (Character.getType(point) == Character.SURROGATE) {
+                out.putByte(0xff).putText(Integer.toHexString(point));
+              } else {
+                out.put(Character.toString(point).getBytes(UTF_8));
+              }
+            });
+    return out.toArray();
   }
 
   /**

@@ -10,7 +10,6 @@ import java.time.LocalDate;
 import java.time.LocalDateTime;
 import java.time.LocalTime;
 import java.time.OffsetDateTime;
-import java.time.ZoneOffset;
 import java.time.ZonedDateTime;
 import java.util.HexFormat;
 import java.util.Map;
@@ -150,7 +149,7 @@ public final class Values {
     } else if (value instanceof BigInteger number) {
       return new BigDecimal(number);
     } else if (value instanceof Instant instant) {
-      return instant.atOffset(ZoneOffset.UTC);
+      return Times.inUtc(instant);
     } else if (value instanceof ZonedDateTime zoned) {
       return zoned.toOffsetDateTime();
     } else if (value instanceof Enum<?> constant) {
