@@ -2,6 +2,7 @@ package dev.driftless.core;
 
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 
 /** The first failure among the threads of an attempt, and the monitor on which they wait. */
@@ -10,8 +11,10 @@ final class Abort {
   private volatile @Nullable Throwable cause;
 
   synchronized void fail(Throwable failure) {
+    // Wrapped here, so that an interrupt is restored on the thread that had it and on no other.
+    Throwable unchecked = failure instanceof Exception e ? SyncException.unchecked(e) : failure;
     if (cause == null) {
-      cause = failure;
+      cause = unchecked;
     }
     notifyAll();
   }
@@ -29,14 +32,30 @@ final class Abort {
     return cause != null;
   }
 
-  /** Throws the failure, if there is one. */
+  /** Throws the failure, if there is one. An interrupt of the caller is one. */
   void check() {
+    if (Thread.currentThread().isInterrupted()) {
+      fail(new InterruptedException());
+    }
     Throwable failure = cause;
     if (failure instanceof Error error) {
       throw error;
     } else if (failure instanceof Exception exception) {
       throw SyncException.unchecked(exception);
     }
+  }
+
+  /** Waits so long, unless a failure comes first, which it throws. */
+  synchronized void pause(long millis) {
+    long deadline = System.nanoTime() + TimeUnit.MILLISECONDS.toNanos(millis);
+    try {
+      while (!failed() && deadline - System.nanoTime() > 0) {
+        TimeUnit.NANOSECONDS.timedWait(this, deadline - System.nanoTime());
+      }
+    } catch (InterruptedException e) {
+      fail(e);
+    }
+    check();
   }
 
   /** Waits for a thread to end. An interrupt fails the attempt, which makes it end. */
@@ -46,12 +65,24 @@ final class Abort {
       try {
         thread.join();
       } catch (InterruptedException e) {
-        interrupted = true;
         fail(e);
+        interrupted = Thread.interrupted();
       }
     }
     if (interrupted) {
       Thread.currentThread().interrupt();
+    }
+  }
+
+  /** Cleans up with an interrupt put aside, as pools and file channels refuse to work under one. */
+  static void cleanUp(Runnable work) {
+    boolean interrupted = Thread.interrupted();
+    try {
+      work.run();
+    } finally {
+      if (interrupted) {
+        Thread.currentThread().interrupt();
+      }
     }
   }
 }

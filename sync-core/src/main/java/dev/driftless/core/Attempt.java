@@ -3,12 +3,9 @@ package dev.driftless.core;
 import java.util.List;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
-import java.util.concurrent.atomic.AtomicLong;
 
 /** One try at a run, under a lease. A passing fault ends it, and the next starts from the state. */
 final class Attempt implements Run, AutoCloseable {
-  private static final AtomicLong LAST_EPOCH = new AtomicLong();
-
   private final Settings settings;
   private final StateView state;
   private final Lease lease;
@@ -18,8 +15,7 @@ final class Attempt implements Run, AutoCloseable {
   private final Shapes shapes;
   private final WriterSession session;
   private final Set<TableSchema> prepared = ConcurrentHashMap.newKeySet();
-  private final long epoch =
-      LAST_EPOCH.updateAndGet(last -> Math.max(last + 1, System.currentTimeMillis() * 1000));
+  private boolean finished;
 
   Attempt(Settings settings, StateView state, Lease lease, Tally tally, Abort abort) {
     this.settings = settings;
@@ -29,7 +25,10 @@ final class Attempt implements Run, AutoCloseable {
     this.abort = abort;
     this.rejects = new RejectLog(state);
     this.shapes = new Shapes(settings.rules());
-    this.session = settings.writer().open();
+    this.session =
+        settings.writer() instanceof TransportWriter transport
+            ? transport.open(abort)
+            : settings.writer().open();
   }
 
   @Override
@@ -78,7 +77,9 @@ final class Attempt implements Run, AutoCloseable {
   List<Placement> prepare(List<TableSchema> tables, Purpose purpose) {
     List<Placement> placements = session.prepare(tables, purpose);
     placements.forEach(placement -> tally.triggers(placement.triggers()));
-    prepared.addAll(tables);
+    if (purpose == Purpose.CHANGES) {
+      prepared.addAll(tables);
+    }
     return placements;
   }
 
@@ -89,7 +90,7 @@ final class Attempt implements Run, AutoCloseable {
   }
 
   Position position(String space, String stream) {
-    return Position.read(state, space, stream, epoch);
+    return Position.read(state, space, stream);
   }
 
   /** Starts a thread of this attempt. Whoever starts it joins it. */
@@ -118,10 +119,6 @@ final class Attempt implements Run, AutoCloseable {
     return settings.retries();
   }
 
-  long epoch() {
-    return epoch;
-  }
-
   Lease lease() {
     return lease;
   }
@@ -146,11 +143,29 @@ final class Attempt implements Run, AutoCloseable {
     return session;
   }
 
-  /** Also after a failure, since earlier units stay. */
+  /** Makes the delivered units ready for use. */
+  void finish() {
+    finished = true;
+    retries()
+        .call(
+            label(),
+            abort,
+            () -> {
+              session.finish(tally::notice);
+              return true;
+            });
+  }
+
+  /** Finishes after a failure too, since earlier units stay. */
   @Override
   public void close() {
-    try (session) {
-      session.finish(tally::notice);
-    }
+    Abort.cleanUp(
+        () -> {
+          try (session) {
+            if (!finished) {
+              session.finish(tally::notice);
+            }
+          }
+        });
   }
 }

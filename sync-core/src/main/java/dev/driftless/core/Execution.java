@@ -3,7 +3,6 @@ package dev.driftless.core;
 import java.util.Optional;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.TimeUnit;
-import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -19,8 +18,8 @@ final class Execution {
   private final Settings settings;
   private final Tally tally;
   private final CountDownLatch ended = new CountDownLatch(1);
+  private final Abort stopped = new Abort();
   private volatile Abort abort = new Abort();
-  private volatile @Nullable SyncException stop;
 
   Execution(Settings settings, long errorBudget) {
     this.settings = settings;
@@ -34,7 +33,10 @@ final class Execution {
       Optional<Lease> lease =
           settings
               .retries()
-              .call(settings.label(), () -> store.acquire(settings.name(), settings.leaseTerm()));
+              .call(
+                  settings.label(),
+                  stopped,
+                  () -> store.acquire(settings.name(), settings.leaseTerm()));
       return tally.report(
           lease.isPresent() ? hold(lease.get(), store, job) : SyncReport.Outcome.RUNNING_ELSEWHERE);
     } catch (RuntimeException e) {
@@ -48,7 +50,8 @@ final class Execution {
 
   /** Ends the run at its next page. */
   void stop(String why) {
-    stop = new SyncException(why);
+    SyncException stop = new SyncException(why);
+    stopped.fail(stop);
     abort.fail(stop);
   }
 
@@ -65,12 +68,12 @@ final class Execution {
     try {
       return settings
           .retries()
-          .call(settings.label(), () -> attempt(lease, store, job), tally::commits);
+          .call(settings.label(), stopped, () -> attempt(lease, store, job), tally::advances);
     } finally {
       ended.countDown();
       abort.join(heartbeat);
       try {
-        lease.close();
+        Abort.cleanUp(lease::close);
       } catch (RuntimeException e) {
         LOG.warn("{} leaves its lease to run out: {}", settings.label(), e.getMessage());
       }
@@ -79,15 +82,23 @@ final class Execution {
 
   private SyncReport.Outcome attempt(Lease lease, StateStore store, Job job) {
     abort = new Abort();
-    if (stop != null) {
-      throw stop;
-    }
+    stopped.check();
     tally.forgetUncommitted();
+    boolean delivered = false;
     try (Attempt attempt =
         new Attempt(settings, store.view(settings.name()), lease, tally, abort)) {
-      return job.run(attempt);
+      SyncReport.Outcome outcome = job.run(attempt);
+      // A detector that catches a failure must not turn it into a success.
+      abort.check();
+      delivered = true;
+      attempt.finish();
+      return outcome;
     } catch (Exception e) {
-      throw SyncException.unchecked(e);
+      RuntimeException failure = SyncException.unchecked(e);
+      // Another attempt would deliver a load, or a direct write, a second time.
+      throw delivered && failure instanceof PassingFault
+          ? new SyncException(String.valueOf(failure.getMessage()), failure)
+          : failure;
     }
   }
 

@@ -89,22 +89,25 @@ final class Load {
 
   void run() {
     Checkpoint plan = fingerprint();
-    boolean resuming = plan.equals(progress.checkpoint());
-    if (resuming) {
-      attempt.tally().resumed();
+    Set<String> done = new HashSet<>();
+    if (plan.equals(progress.checkpoint())) {
+      Scans.forEach(
+          attempt.state(), SPLITS, 10_000, entry -> done.add(new String(entry.key(), UTF_8)));
     } else if (progress.checkpoint() != null) {
       attempt.notice(
           "The unfinished load was for other tables, columns or rules, so a new one began");
     }
-    Map<String, Rows> bounds = resuming ? storedBounds() : begin(plan);
-    Set<String> done = new HashSet<>();
-    Scans.forEach(
-        attempt.state(), SPLITS, 10_000, entry -> done.add(new String(entry.key(), UTF_8)));
+    if (!done.isEmpty()) {
+      attempt.tally().resumed();
+    }
+    Map<String, Rows> bounds = done.isEmpty() ? begin(plan) : storedBounds();
     List<List<Split>> splits = levels.stream().map(level -> splits(level, bounds, done)).toList();
     List<Split> all = splits.stream().flatMap(List::stream).toList();
     expect(all);
     if (mode == LoadMode.KEEP) {
-      splits.forEach(this::loadLevel);
+      for (int level = 0; level < splits.size(); level++) {
+        loadLevel(level, splits.get(level));
+      }
       commit(unit -> unit.commit(null, null));
     } else if (attempt.sharesTransactions()
         && bounds.values().stream().anyMatch(b -> !b.isEmpty())) {
@@ -128,7 +131,11 @@ final class Load {
     for (Table table : tables.values()) {
       if (!table.placement().oneUnit()) {
         Rows keys = table.source().bounds();
-        if (!keys.isEmpty()) {
+        if (table.shape().hidesValuesOf(keys)) {
+          attempt.notice(
+              "Table %s is loaded in one piece, as stored split bounds would show keys that its rules hide"
+                  .formatted(table.name()));
+        } else if (!keys.isEmpty()) {
           bounds.put(table.name(), keys);
           entries.add(new StateEntry(table.name().getBytes(UTF_8), StoredRows.encode(keys)));
         }
@@ -138,7 +145,9 @@ final class Load {
         unit -> {
           Stream.of(BOUNDS, SPLITS, WAITING).forEach(unit.state()::clear);
           unit.state().put(BOUNDS, entries);
-          tables.keySet().forEach(table -> attempt.rejects().retireAll(table, unit.state()));
+          tables
+              .keySet()
+              .forEach(table -> attempt.rejects().retireAll(table, purpose(), unit.state()));
           unit.commit(plan, null);
         });
     return bounds;
@@ -188,14 +197,14 @@ final class Load {
             number == bounds.count() ? null : bounds.get(number),
             page -> {
               attempt.abort().check();
-              Rows shaped = split.table().shape().apply(page, false);
+              Rows shaped = split.table().shape().apply(page);
               if (!shaped.isEmpty()) {
                 attempt.pageSize().cut(shaped, pages);
               }
             });
   }
 
-  private void loadLevel(List<Split> splits) {
+  private void loadLevel(int level, List<Split> splits) {
     List<Lane.Reading> readings = new ArrayList<>();
     List<Lane.Reading> onCycles = new ArrayList<>();
     for (Split split : splits) {
@@ -214,7 +223,9 @@ final class Load {
           });
     }
     Lane.run(attempt, readings, parallelism);
-    if (!attempt.state().scan(WAITING, null, 1).isEmpty()) {
+    // A resumed load can find rows that wait for the rest of a later level.
+    List<StateEntry> first = attempt.state().scan(WAITING, null, 1);
+    if (!first.isEmpty() && Bytes.intAt(first.get(0).key(), 0) <= level) {
       close(
           unit -> {
             takeWaiting(unit, page -> unit.write(page, Purpose.LOAD));
@@ -225,7 +236,7 @@ final class Load {
 
   private Lane.Reading load(Split split) {
     return lane -> {
-      Position position = new Position(SPLITS, split.id(), attempt.epoch(), null);
+      Position position = new Position(SPLITS, split.id(), progress.epoch());
       read(
           split,
           page -> lane.put(position, page.byteCount(), unit -> unit.write(page, Purpose.LOAD)));
@@ -237,12 +248,17 @@ final class Load {
 
   private Lane.Reading stage(Split split) {
     return lane -> {
-      Position position = new Position(SPLITS, split.id(), attempt.epoch(), null);
+      Position position = new Position(SPLITS, split.id(), progress.epoch());
       AtomicInteger pages = new AtomicInteger();
       read(
           split,
           page -> lane.put(position, page.byteCount(), unit -> keep(split, pages, page, unit)));
-      lane.end(position, unit -> unit.commit(DONE, null));
+      lane.end(
+          position,
+          unit -> {
+            unit.commit(DONE, null);
+            attempt.tally().reached(position);
+          });
     };
   }
 

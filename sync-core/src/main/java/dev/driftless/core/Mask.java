@@ -29,16 +29,26 @@ import org.jspecify.annotations.Nullable;
  */
 public final class Mask {
   private final String description;
+  private final String definition;
   private final boolean keepsKeys;
   private final Function<ColumnType, @Nullable ColumnType> type;
-  private final BiFunction<Field, Kind, @Nullable Object> value;
+  private final BiFunction<Field, ColumnType, @Nullable Object> value;
 
   private Mask(
       String description,
+      Function<ColumnType, @Nullable ColumnType> type,
+      BiFunction<Field, ColumnType, @Nullable Object> value) {
+    this(description, description, false, type, value);
+  }
+
+  private Mask(
+      String description,
+      String definition,
       boolean keepsKeys,
       Function<ColumnType, @Nullable ColumnType> type,
-      BiFunction<Field, Kind, @Nullable Object> value) {
+      BiFunction<Field, ColumnType, @Nullable Object> value) {
     this.description = description;
+    this.definition = definition;
     this.keepsKeys = keepsKeys;
     this.type = type;
     this.value = value;
@@ -46,7 +56,7 @@ public final class Mask {
 
   /** Sends NULL. */
   public static Mask toNull() {
-    return new Mask("toNull", false, type -> type, (field, kind) -> null);
+    return new Mask("toNull", type -> type, (field, source) -> null);
   }
 
   /**
@@ -63,13 +73,19 @@ public final class Mask {
     Mac keyed = hmac(key);
     return new Mask(
         "keyedHash",
+        // No value has this byte as its text, so the digest tells keys apart and unmasks nothing.
+        "keyedHash " + HexFormat.of().formatHex(keyed.doFinal(new byte[] {(byte) 0xfe})),
         true,
         type -> ColumnType.text(64),
-        (field, kind) -> {
+        (field, source) -> {
           Bytes text = new Bytes(64);
           Values.appendIdentity(field, text);
+          int length = text.size();
+          while (source.padded() && length > 0 && text.array()[length - 1] == ' ') {
+            length--;
+          }
           synchronized (keyed) {
-            keyed.update(text.array(), 0, text.size());
+            keyed.update(text.array(), 0, length);
             return HexFormat.of().formatHex(keyed.doFinal());
           }
         });
@@ -94,9 +110,8 @@ public final class Mask {
     }
     return new Mask(
         "roundTo(" + base + ")",
-        false,
         type -> widened(type, step),
-        (field, kind) -> {
+        (field, source) -> {
           Object exact =
               Conversions.convert(Values.readPresent(field), field.kind(), Kind.DECIMAL, false);
           return exact instanceof BigDecimal number
@@ -113,10 +128,13 @@ public final class Mask {
     return switch (type.kind()) {
       case INT16, INT32, INT64 -> ColumnType.of(scale == 0 ? Kind.INT64 : Kind.DECIMAL);
       case FLOAT32, FLOAT64 -> ColumnType.of(type.kind());
-      case DECIMAL ->
-          type.size() == ColumnType.ANY
-              ? ColumnType.of(Kind.DECIMAL)
-              : ColumnType.decimal(type.size() + scale + 1, Math.max(scale, type.scale()));
+      case DECIMAL -> {
+        if (type.size() == ColumnType.ANY || type.scale() == ColumnType.ANY) {
+          yield ColumnType.of(Kind.DECIMAL);
+        }
+        int fraction = Math.max(scale, type.scale());
+        yield ColumnType.decimal(Math.max(0, type.size() - type.scale()) + 1 + fraction, fraction);
+      }
       default -> null;
     };
   }
@@ -143,9 +161,8 @@ public final class Mask {
     Set<Kind> dates = EnumSet.of(Kind.DATE, Kind.TIMESTAMP, Kind.INSTANT);
     return new Mask(
         "cutTo(" + unit + ")",
-        false,
         type -> dates.contains(type.kind()) ? type : null,
-        (field, kind) -> {
+        (field, source) -> {
           Object at =
               Conversions.convert(Values.readPresent(field), field.kind(), Kind.TIMESTAMP, false);
           return Times.infinity(at, Kind.TIMESTAMP) != 0 ? at : cut.apply((LocalDateTime) at);
@@ -161,8 +178,13 @@ public final class Mask {
     return type.apply(source);
   }
 
-  void apply(Field field, Kind column, Bytes out) {
-    Values.writeAny(field.isNull() ? null : value.apply(field, column), column, out);
+  /** Differs between masks that give different values. */
+  String definition() {
+    return definition;
+  }
+
+  void apply(Field field, ColumnType source, Kind column, Bytes out) {
+    Values.writeAny(field.isNull() ? null : value.apply(field, source), column, out);
   }
 
   /** Holds no secret. */

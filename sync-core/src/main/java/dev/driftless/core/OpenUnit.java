@@ -16,6 +16,7 @@ final class OpenUnit implements AutoCloseable {
   private final List<Reject> unstored = new ArrayList<>();
   private final Set<String> tables = new HashSet<>();
   private final RowStates rowStates = new RowStates();
+  private final RecentChanges recent = new RecentChanges();
   private @Nullable WriteUnit unit;
 
   OpenUnit(Attempt attempt, Position position) {
@@ -39,6 +40,10 @@ final class OpenUnit implements AutoCloseable {
       unit = attempt.session().begin(attempt.sharesTransactions() ? state : null, counts);
     }
     attempt.rejects().retire(rows, purpose, state);
+    if (purpose == Purpose.CHANGES) {
+      recent.add(rows);
+      rowStates.sentAgain(rows);
+    }
     unit.write(position.nextBatch(rows, purpose, tables.add(rows.schema().name())));
     storeRejects();
     counts.handedOver(rows);
@@ -46,8 +51,9 @@ final class OpenUnit implements AutoCloseable {
 
   private void storeRejects() {
     if (!unstored.isEmpty()) {
-      unstored.forEach(rowStates::rejected);
-      attempt.rejects().store(unstored, state);
+      List<Reject> standing = recent.standing(unstored);
+      standing.forEach(rowStates::rejected);
+      attempt.rejects().store(standing, state);
       unstored.clear();
     }
   }
@@ -63,6 +69,7 @@ final class OpenUnit implements AutoCloseable {
    * @param later see {@link WriteUnit#settle}
    */
   void commit(@Nullable Checkpoint checkpoint, @Nullable Consumer<Rows> later) {
+    attempt.abort().check();
     if (unit != null) {
       unit.settle(later);
       storeRejects();
@@ -78,12 +85,14 @@ final class OpenUnit implements AutoCloseable {
         throw doubt;
       }
     }
-    counts.committed();
+    counts.committed(position);
   }
 
   private boolean tookEffect(RuntimeException doubt) {
     try {
-      return attempt.retries().call(attempt.label(), () -> position.isStoredIn(attempt.state()));
+      return attempt
+          .retries()
+          .call(attempt.label(), attempt.abort(), () -> position.isStoredIn(attempt.state()));
     } catch (RuntimeException e) {
       SyncException unknown =
           new SyncException(
@@ -97,6 +106,10 @@ final class OpenUnit implements AutoCloseable {
 
   @Override
   public void close() {
+    Abort.cleanUp(this::release);
+  }
+
+  private void release() {
     try (StateTransaction closedLast = state) {
       WriteUnit open = unit;
       unit = null;

@@ -80,6 +80,10 @@ public final class Pipeline implements AutoCloseable {
   }
 
   private SyncReport execute(long errorBudget, Execution.Job job) {
+    Execution outer = current;
+    if (Thread.holdsLock(running) || (outer != null && outer.ownsCurrentThread())) {
+      throw new IllegalStateException(settings.label() + " cannot be run from within its own run");
+    }
     synchronized (running) {
       try {
         Execution execution = new Execution(settings, errorBudget);

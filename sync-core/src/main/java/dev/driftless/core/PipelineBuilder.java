@@ -40,10 +40,12 @@ public final class PipelineBuilder {
   }
 
   public PipelineBuilder to(BatchWriter writer) {
+    requireNonNull(writer);
     return destination(() -> writer);
   }
 
   public PipelineBuilder to(Transport transport) {
+    requireNonNull(transport);
     return destination(() -> new TransportWriter(transport, retries, "Pipeline " + name));
   }
 
@@ -52,6 +54,7 @@ public final class PipelineBuilder {
    * thread of the pipeline. After a failure, rows of the unfinished unit come again.
    */
   public PipelineBuilder toRows(Consumer<Row> consumer) {
+    requireNonNull(consumer);
     return destination(() -> new ConsumerWriter(consumer));
   }
 

@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import dev.driftless.core.internal.Stored;
 import dev.driftless.core.value.Bytes;
 import java.util.Arrays;
+import java.util.concurrent.atomic.AtomicLong;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -12,6 +13,8 @@ import org.jspecify.annotations.Nullable;
  * unit writes, so after a doubtful commit it tells whether that unit took effect.
  */
 final class Position {
+  private static final AtomicLong LAST_EPOCH = new AtomicLong();
+
   private final String space;
   private final String stream;
   private final long epoch;
@@ -20,19 +23,36 @@ final class Position {
   private long units;
   private long batches;
 
-  Position(String space, String stream, long epoch, byte @Nullable [] stored) {
+  /** The place of a stream for which nothing is stored. */
+  Position(String space, String stream, long epoch) {
     this.space = space;
     this.stream = stream;
     this.epoch = epoch;
-    this.stored = stored;
+  }
+
+  /** Reads a place, and starts an epoch that is later than the stored one, whatever the clock. */
+  static Position read(StateView state, String space, String stream) {
+    byte[] stored = state.get(space, stream.getBytes(UTF_8));
+    Checkpoint checkpoint = null;
+    long least = System.currentTimeMillis() * 1000;
     if (stored != null) {
       Stored in = new Stored(stored, "checkpoint");
       checkpoint = in.nextByte() == 0 ? null : Checkpoint.of(in.nextInt(), in.nextBytes());
+      least = Math.max(least, in.nextLong() + 1);
     }
+    long epoch = LAST_EPOCH.accumulateAndGet(least, (last, floor) -> Math.max(last + 1, floor));
+    Position position = new Position(space, stream, epoch);
+    position.stored = stored;
+    position.checkpoint = checkpoint;
+    return position;
   }
 
-  static Position read(StateView state, String space, String stream, long epoch) {
-    return new Position(space, stream, epoch, state.get(space, stream.getBytes(UTF_8)));
+  String stream() {
+    return stream;
+  }
+
+  long epoch() {
+    return epoch;
   }
 
   @Nullable Checkpoint checkpoint() {

@@ -20,11 +20,22 @@ final class ProbeGate {
     if (seen.equals(last.checkpoint())) {
       return SyncReport.Outcome.UNCHANGED;
     }
+    // If this run fails halfway, the old value no longer describes what the destination holds.
+    if (last.checkpoint() != null) {
+      store(null, last, attempt);
+    }
     detector.open(attempt);
+    // The earlier part of a resumed load was read before this value was seen.
+    if (!attempt.tally().hasResumed()) {
+      store(seen, last, attempt);
+    }
+    return SyncReport.Outcome.COMPLETED;
+  }
+
+  private static void store(@Nullable Checkpoint seen, Position last, Attempt attempt) {
     try (OpenUnit unit = new OpenUnit(attempt, last)) {
       unit.commit(seen, null);
     }
-    return SyncReport.Outcome.COMPLETED;
   }
 
   private static byte[] encode(@Nullable Object observed) {

@@ -6,6 +6,7 @@ import dev.driftless.core.internal.Stored;
 import dev.driftless.core.internal.StoredRows;
 import dev.driftless.core.value.Bytes;
 import java.nio.ByteBuffer;
+import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -55,7 +56,9 @@ final class RejectLog {
       note(known, key);
       entries.put(ByteBuffer.wrap(key), new StateEntry(key, encode(reject)));
     }
-    state.put(SPACE, List.copyOf(entries.values()));
+    if (!entries.isEmpty()) {
+      state.put(SPACE, List.copyOf(entries.values()));
+    }
   }
 
   /** Removes the rejects that these rows supersede. */
@@ -77,11 +80,23 @@ final class RejectLog {
     }
   }
 
-  /** Removes a table's rejects, as a new load brings each of those rows again or not at all. */
-  void retireAll(String table, StateTransaction state) {
+  /**
+   * Removes a table's rejects, as a new load brings each of those rows again or not at all. A
+   * rejected deletion stays, unless the load removes other rows itself.
+   */
+  void retireAll(String table, Purpose purpose, StateTransaction state) {
     earlier.remove(table(table));
-    remove(
-        known.getOrDefault(table(table), Set.of()).stream().map(ByteBuffer::array).toList(), state);
+    List<byte[]> retired = new ArrayList<>();
+    Set<ByteBuffer> keys = known.getOrDefault(table(table), Set.of());
+    for (byte[] key : keys.stream().map(ByteBuffer::array).toList()) {
+      byte[] value = purpose == Purpose.REPLACE ? null : state.get(SPACE, key);
+      if (value != null && decode(value).row().isDeletion()) {
+        note(earlier, key);
+      } else {
+        retired.add(key);
+      }
+    }
+    remove(retired, state);
   }
 
   /** Removes a reject and returns it, if it is there. */

@@ -1,7 +1,5 @@
 package dev.driftless.core;
 
-import static java.util.Objects.requireNonNull;
-
 import io.github.resilience4j.core.IntervalFunction;
 import io.github.resilience4j.retry.Retry;
 import io.github.resilience4j.retry.RetryConfig;
@@ -28,47 +26,49 @@ record Retries(int attempts, Duration firstWait) {
     }
   }
 
-  <T> T call(String what, Supplier<T> work) {
-    return call(what, work, () -> 0);
+  <T> T call(String what, Abort abort, Supplier<T> work) {
+    return call(what, abort, work, () -> 0);
   }
 
   /**
    * Runs work until it succeeds or has used up its attempts.
    *
+   * @param abort cuts a wait short
    * @param progress a count; if it rose during those attempts, the work gets as many again
    */
-  <T> T call(String what, Supplier<T> work, LongSupplier progress) {
-    Retry retry =
-        Retry.of(
-            what,
-            RetryConfig.custom()
-                .maxAttempts(attempts)
-                .intervalFunction(
-                    IntervalFunction.ofExponentialRandomBackoff(
-                        firstWait.toMillis(), 2, 0.25, 30_000L))
-                .retryExceptions(PassingFault.class)
-                .build());
-    retry
-        .getEventPublisher()
-        .onRetry(
-            event ->
-                LOG.warn(
-                    "{} tries again in {} ms after: {}",
-                    what,
-                    event.getWaitInterval().toMillis(),
-                    requireNonNull(event.getLastThrowable()).getMessage()));
+  <T> T call(String what, Abort abort, Supplier<T> work, LongSupplier progress) {
+    Retry.AsyncContext<T> round = null;
+    long before = progress.getAsLong();
     while (true) {
-      long before = progress.getAsLong();
       try {
-        return retry.executeSupplier(work);
+        return work.get();
       } catch (PassingFault e) {
-        if (attempts == 1
-            || progress.getAsLong() == before
-            || Thread.currentThread().isInterrupted()) {
-          throw new SyncException(
-              e.getMessage() + (attempts == 1 ? "" : " (tried " + attempts + " times)"), e);
+        // The synchronous context would sleep by itself, deaf to close().
+        round = round == null ? policy(what).asyncContext() : round;
+        long wait = round.onError(e);
+        if (wait < 0) {
+          if (attempts == 1 || progress.getAsLong() == before) {
+            throw new SyncException(
+                e.getMessage() + (attempts == 1 ? "" : " (tried " + attempts + " times)"), e);
+          }
+          round = null;
+          before = progress.getAsLong();
+          wait = firstWait.toMillis();
         }
+        LOG.warn("{} tries again in {} ms after: {}", what, wait, e.getMessage());
+        abort.pause(wait);
       }
     }
+  }
+
+  private Retry policy(String what) {
+    return Retry.of(
+        what,
+        RetryConfig.custom()
+            .maxAttempts(attempts)
+            .intervalFunction(
+                IntervalFunction.ofExponentialRandomBackoff(firstWait.toMillis(), 2, 0.25, 30_000L))
+            .retryExceptions(PassingFault.class)
+            .build());
   }
 }

@@ -2,6 +2,7 @@ package dev.driftless.core;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.driftless.core.internal.Misuse;
 import dev.driftless.core.value.Bytes;
 import dev.driftless.core.value.Conversions;
 import dev.driftless.core.value.Field;
@@ -39,7 +40,7 @@ public final class Row {
 
   static Row of(TableSchema schema, @Nullable Object[] values, boolean deletion) {
     if (values.length != schema.columns().size()) {
-      throw new IllegalArgumentException(
+      throw new Misuse(
           "A row of %s needs a value for each of %s, but has %s"
               .formatted(schema.name(), schema.columnNames(), values.length));
     }
@@ -55,7 +56,7 @@ public final class Row {
     try {
       Values.writeAny(value, schema.columns().get(column).kind(), out);
     } catch (Misfit | IllegalArgumentException e) {
-      throw new IllegalArgumentException(where(schema, column) + e.getMessage(), e);
+      throw new Misuse(where(schema, column) + e.getMessage(), e);
     }
   }
 
@@ -109,7 +110,7 @@ public final class Row {
           ? value
           : Conversions.convert(value, field.kind(), as, false);
     } catch (Misfit e) {
-      throw new IllegalArgumentException(where(schema(), position) + e.reason(), e);
+      throw new Misuse(where(schema(), position) + e.reason(), e);
     }
   }
 
@@ -117,7 +118,7 @@ public final class Row {
     int position = schema().indexOf(column);
     Object value = get(position, kind);
     if (value != null && !type.isInstance(value)) {
-      throw new IllegalArgumentException(
+      throw new Misuse(
           where(schema(), position) + "no " + type.getSimpleName() + " holds it; use get()");
     }
     return type.cast(value);
@@ -210,7 +211,9 @@ public final class Row {
 
   /** This row without the rest of its page. */
   public Row detach() {
-    return page.count() == 1 ? this : copy(isDeletion(), page.origin(index));
+    // A page of one row can still have the buffer of a full one.
+    boolean alone = page.count() == 1 && page.data().length / 4 <= page.size(index);
+    return alone ? this : copy(isDeletion(), page.origin(index));
   }
 
   private Row copy(boolean deletion, @Nullable Origin origin) {

@@ -1,5 +1,6 @@
 package dev.driftless.core;
 
+import dev.driftless.core.internal.Misuse;
 import dev.driftless.core.value.Bytes;
 import dev.driftless.core.value.Field;
 import dev.driftless.core.value.Kind;
@@ -222,7 +223,7 @@ public final class Rows implements Iterable<Row> {
 
     public Builder add(Row row) {
       if (!row.schema().equals(schema)) {
-        throw new IllegalArgumentException(
+        throw new Misuse(
             "A page of %s %s cannot hold a row of %s %s"
                 .formatted(
                     schema.name(), schema.columnNames(), row.table(), row.schema().columnNames()));

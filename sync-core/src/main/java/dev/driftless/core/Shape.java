@@ -1,7 +1,6 @@
 package dev.driftless.core;
 
-import static java.util.Objects.requireNonNull;
-
+import dev.driftless.core.internal.Misuse;
 import dev.driftless.core.internal.RowKeys;
 import dev.driftless.core.value.Bytes;
 import dev.driftless.core.value.Field;
@@ -10,6 +9,7 @@ import dev.driftless.core.value.Misfit;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.function.IntConsumer;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
@@ -21,6 +21,7 @@ final class Shape {
   private final @Nullable Mask[] masks;
   private final boolean[] kept;
   private final TableSchema output;
+  private final boolean[] inKey;
 
   Shape(TableSchema source, TableRules rules) {
     this.rules = rules;
@@ -29,12 +30,22 @@ final class Shape {
     all.addAll(rules.added);
     widened = new TableSchema(source.name(), all, source.key(), source.keyEnforced());
     masks = new Mask[all.size()];
-    rules.masks.forEach((column, mask) -> masks[widened.indexOf(column)] = mask);
+    rules.masks.forEach(this::place);
     kept = new boolean[all.size()];
     Arrays.fill(kept, rules.selected.isEmpty());
     rules.selected.forEach(column -> kept[widened.indexOf(column)] = true);
     rules.excluded.forEach(column -> kept[widened.indexOf(column)] = false);
+    inKey = new boolean[all.size()];
     output = resolveOutput();
+  }
+
+  private void place(String column, Mask mask) {
+    int position = widened.indexOf(column);
+    if (masks[position] != null) {
+      throw new IllegalArgumentException(
+          "Column " + column + " of " + source.name() + " has masks under two spellings");
+    }
+    masks[position] = mask;
   }
 
   private TableSchema resolveOutput() {
@@ -50,16 +61,16 @@ final class Shape {
       }
       key = new int[0];
     }
+    IntStream.of(key).forEach(i -> inKey[i] = true);
     List<String> keyNames = IntStream.of(key).mapToObj(i -> names[i]).toList();
     List<Column> columns = new ArrayList<>();
     for (int i = 0; i < kept.length; i++) {
       if (kept[i]) {
         Column column = widened.columns().get(i);
-        boolean inKey = keyNames.contains(names[i]);
-        boolean mayBecomeNull = !inKey && (masks[i] != null || rules.mapping != null);
+        boolean mayBecomeNull = !inKey[i] && (masks[i] != null || rules.mapping != null);
         columns.add(
             new Column(
-                names[i], type(column, masks[i], inKey), column.nullable() || mayBecomeNull));
+                names[i], type(column, masks[i], inKey[i]), column.nullable() || mayBecomeNull));
       }
     }
     if (columns.isEmpty()) {
@@ -97,7 +108,26 @@ final class Shape {
 
   /** Changes when rows that were shaped earlier should not be mixed with new ones. */
   String definition() {
-    return output + " " + rules.masks + (rules.filter != null) + (rules.mapping != null);
+    return output
+        + " "
+        + Arrays.stream(masks).map(mask -> mask == null ? "" : mask.definition()).toList()
+        + Arrays.toString(kept)
+        + (rules.filter != null)
+        + (rules.mapping != null);
+  }
+
+  /** Whether some columns of source rows hold a value that the rules keep from the destination. */
+  boolean hidesValuesOf(Rows rows) {
+    List<String> names = rows.schema().columnNames();
+    return IntStream.range(0, names.size())
+        .filter(i -> rows.stream().anyMatch(row -> !row.field(i).isNull()))
+        .map(i -> source.columnNames().indexOf(names.get(i)))
+        .anyMatch(position -> position >= 0 && hides(position));
+  }
+
+  private boolean hides(int position) {
+    boolean mayBeMapped = rules.mapping != null && !(inKey[position] && rules.key.isEmpty());
+    return masks[position] != null || !kept[position] || mayBeMapped;
   }
 
   /** The source columns that are sent or that a rule names or may read. */
@@ -110,58 +140,124 @@ final class Shape {
   }
 
   /**
-   * Applies the rules to a page, which has all source columns or the {@link #wanted()} ones.
-   *
-   * @param filteredAsDeletions whether a row that fails the filter becomes a deletion or is dropped
+   * Applies the rules to a page of a load, with all source columns or the {@link #wanted()} ones.
    */
-  Rows apply(Rows page, boolean filteredAsDeletions) {
-    if (rules == TableRules.NONE) {
-      return page.as(output);
+  Rows apply(Rows page) {
+    if (!hasColumns(page, source) && !hasColumns(page, wanted())) {
+      throw new SyncException(
+          "The columns %s of %s were asked for, but %s came, or they were of other kinds"
+              .formatted(wanted().columnNames(), source.name(), page.schema().columnNames()));
     }
+    return apply(page, false, dropped -> {});
+  }
+
+  private static boolean hasColumns(Rows page, TableSchema schema) {
+    return page.schema().columnNames().equals(schema.columnNames())
+        && Arrays.equals(page.schema().kinds(), schema.kinds());
+  }
+
+  /**
+   * Applies the rules to a page.
+   *
+   * @param deleting whether deletions are sent, also for the rows that fail the filter
+   * @param dropped hears the index of each row for which nothing is sent
+   */
+  Rows apply(Rows page, boolean deleting, IntConsumer dropped) {
     Rows rows = page;
-    if (!page.schema().equals(widened)) {
+    if (rules != TableRules.NONE && !page.schema().equals(widened)) {
       List<String> present = page.schema().columnNames();
       rows =
           page.project(
               widened, widened.columnNames().stream().mapToInt(present::indexOf).toArray());
     }
-    if (rules.filter != null || rules.mapping != null) {
-      rows = filterAndMap(rows, filteredAsDeletions);
+    boolean deletions = rows.deletionCount() > 0;
+    if (rules == TableRules.NONE && (deleting || !deletions)) {
+      return rows.as(output);
     }
-    return rules.masks.isEmpty() && output.columns().size() == kept.length
+    if (rules.filter != null || rules.mapping != null || deletions) {
+      rows = filterAndMap(rows.as(widened), deleting, dropped);
+    }
+    return rules.masks.isEmpty()
+            && output.columns().size() == kept.length
+            && rows.deletionCount() == 0
         ? rows.as(output)
         : maskAndSelect(rows);
   }
 
-  private Rows filterAndMap(Rows rows, boolean filteredAsDeletions) {
+  private Rows filterAndMap(Rows rows, boolean deleting, IntConsumer dropped) {
     Rows.Builder out = new Rows.Builder(widened, rows.byteCount());
     int[] key = widened.keyPositions();
     for (Row row : rows) {
+      Row sent;
       try {
-        boolean passes = row.isDeletion() || rules.filter == null || rules.filter.test(row);
-        if (passes || filteredAsDeletions) {
-          out.add(map(passes ? row : row.asDeletion(), key));
+        if (row.isDeletion()) {
+          sent = deleting ? map(row, key) : null;
+        } else if (rules.filter == null || rules.filter.test(row)) {
+          sent = map(row, key);
+        } else {
+          sent = deleting && !output.key().isEmpty() ? map(row.asDeletion(), key) : null;
         }
       } catch (PassingFault e) {
         throw e;
       } catch (RuntimeException e) {
-        throw new SyncException("The filter or mapping failed on " + describe(row) + ": " + e, e);
+        throw failure(row, e);
       }
+      if (sent == null || (sent.isDeletion() && !deleting)) {
+        dropped.accept(row.index());
+        continue;
+      }
+      if (row.isDeletion()) {
+        requireKey(sent, row);
+      }
+      out.add(sent);
     }
     return out.build();
   }
 
   private Row map(Row row, int[] key) {
-    if (rules.mapping == null || (row.isDeletion() && rules.key.isEmpty())) {
+    if (rules.mapping == null || (row.isDeletion() && rules.key.isEmpty() && key.length > 0)) {
       return row;
     }
-    Row mapped =
-        requireNonNull(rules.mapping.apply(row), "it returned null; use filter() to drop rows");
+    Row mapped = rules.mapping.apply(row);
+    if (mapped == null || !mapped.schema().equals(widened)) {
+      throw new Misuse(
+          "it must return the row, or the result of its with(). Use filter() to drop rows");
+    }
     if (rules.key.isEmpty() && !Arrays.equals(RowKeys.of(row, key), RowKeys.of(mapped, key))) {
-      throw new IllegalArgumentException(
+      throw new Misuse(
           "it changed the key. If that is meant, add identifiedBy(...) to the table's rules");
     }
-    return mapped;
+    return row.isDeletion() && !mapped.isDeletion() ? mapped.asDeletion() : mapped;
+  }
+
+  /** The host's exception can quote a value that is not masked yet, so only its stack is kept. */
+  private SyncException failure(Row row, RuntimeException e) {
+    String start = "The filter or mapping failed on " + describe(row) + ": ";
+    if (e instanceof Misuse) {
+      return new SyncException(start + e.getMessage(), e);
+    }
+    Throwable cause = e;
+    if (!rules.masks.isEmpty() || output.columns().size() < kept.length) {
+      cause = new SyncException(e.getClass().getName() + ", whose message may hold a hidden value");
+      cause.setStackTrace(e.getStackTrace());
+    }
+    return new SyncException(start + e.getClass().getName(), cause);
+  }
+
+  /** A deletion is only sure to have the source's key, which need not be the destination's. */
+  private void requireKey(Row deletion, Row original) {
+    boolean lacking = output.key().isEmpty() && !source.key().isEmpty();
+    for (int i = 0; i < inKey.length && !rules.key.isEmpty(); i++) {
+      lacking |=
+          inKey[i]
+              && !source.key().contains(widened.columns().get(i).name())
+              && deletion.field(i).isNull();
+    }
+    if (lacking) {
+      throw new SyncException(
+          "The deletion of %s lacks the key that the destination knows it by. Send the key %s, or add keepDeleted()"
+              .formatted(describe(original), source.key()));
+    }
   }
 
   private Rows maskAndSelect(Rows rows) {
@@ -170,16 +266,24 @@ final class Shape {
     Kind[] to = output.kinds();
     Field field = new Field();
     for (int row = 0; row < rows.count(); row++) {
+      // The other values of a deletion have passed neither the filter nor the mapping.
+      boolean keyOnly = rows.isDeletion(row) && !output.key().isEmpty();
       rows.open(row, field);
       Bytes out = page.beginRow();
       for (int i = 0, sent = 0; i < from.length; i++) {
         field.advance(from[i]);
+        if (!kept[i]) {
+          continue;
+        }
+        Kind kind = to[sent++];
         Mask mask = masks[i];
         try {
-          if (kept[i] && mask != null) {
-            mask.apply(field, to[sent++], out);
-          } else if (kept[i]) {
-            field.copyTo(out, to[sent++]);
+          if (keyOnly && !inKey[i]) {
+            out.nullField();
+          } else if (mask != null) {
+            mask.apply(field, widened.columns().get(i).type(), kind, out);
+          } else {
+            field.copyTo(out, kind);
           }
         } catch (Misfit e) {
           throw new SyncException(
@@ -195,8 +299,7 @@ final class Shape {
 
   /** Names a source row by its key, unless the key itself is to be hidden. */
   private String describe(Row row) {
-    boolean masked =
-        IntStream.of(widened.keyPositions()).anyMatch(i -> masks[i] != null || !kept[i]);
-    return masked ? "a row of " + row.table() : row.toString();
+    boolean hidden = IntStream.of(widened.keyPositions()).anyMatch(this::hides);
+    return hidden ? "a row of " + row.table() : row.toString();
   }
 }

@@ -4,6 +4,7 @@ import dev.driftless.core.internal.Names;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -13,6 +14,7 @@ import java.util.concurrent.ConcurrentHashMap;
 final class Shapes {
   private final Map<String, TableRules> rules;
   private final Map<TableSchema, Shape> shapes = new ConcurrentHashMap<>();
+  private final Set<String> names = new LinkedHashSet<>();
   private volatile Map<String, TableRules> byTable = Map.of();
 
   Shapes(Map<String, TableRules> rules) {
@@ -20,8 +22,9 @@ final class Shapes {
   }
 
   /** Refuses a rule for a table that is not coming: a mistyped mask would let data through. */
-  List<Shape> announce(List<TableSchema> tables) {
-    List<String> names = tables.stream().map(TableSchema::name).toList();
+  synchronized List<Shape> announce(List<TableSchema> tables) {
+    // A detector may announce all its tables and then load a few of them.
+    tables.forEach(table -> names.add(table.name()));
     Map<String, TableRules> resolved = new HashMap<>();
     rules.forEach(
         (name, tableRules) -> {

@@ -1,5 +1,7 @@
 package dev.driftless.core;
 
+import dev.driftless.core.internal.directory.DirectoryStore;
+import java.nio.file.Path;
 import java.time.Duration;
 import java.util.Optional;
 
@@ -8,6 +10,11 @@ import java.util.Optional;
  * detector adds. Pipelines are kept apart by name. A store is thread-safe and needs no closing.
  */
 public interface StateStore {
+
+  /** A store in a directory, which is created at the first run. A file lock is its lease. */
+  static StateStore directory(Path path) {
+    return new DirectoryStore(path);
+  }
 
   /**
    * Takes the right to run a pipeline.

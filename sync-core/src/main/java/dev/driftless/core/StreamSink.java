@@ -1,5 +1,6 @@
 package dev.driftless.core;
 
+import java.util.BitSet;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -40,7 +41,8 @@ final class StreamSink implements ChangeSink {
   public void write(Row row) {
     if (singles == null || !singles.page().schema().equals(row.schema())) {
       flush();
-      singles = new Pager(row.schema(), attempt.pageSize(), page -> queue(shape(page)));
+      singles =
+          new Pager(row.schema(), attempt.pageSize(), page -> queue(shape(page, new BitSet())));
     }
     singles.page().add(row.page(), row.index());
     singles.rowAdded();
@@ -49,7 +51,7 @@ final class StreamSink implements ChangeSink {
   @Override
   public void write(Rows rows) {
     flush();
-    queue(shape(rows));
+    queue(shape(rows, new BitSet()));
   }
 
   @Override
@@ -58,10 +60,18 @@ final class StreamSink implements ChangeSink {
       throw new IllegalArgumentException(
           rows.count() + " rows came with " + entries.size() + " entries");
     }
+    if (space.startsWith(".")) {
+      throw new IllegalArgumentException(
+          "The space " + space + " starts with a dot, as only those of the engine do");
+    }
     flush();
-    Rows shaped = shape(rows);
+    BitSet dropped = new BitSet();
+    Rows shaped = shape(rows, dropped);
     List<StateEntry> copy = List.copyOf(entries);
-    lane.put(position, rows.byteCount(), unit -> unit.rowStates().add(rows, shaped, space, copy));
+    lane.put(
+        position,
+        rows.byteCount(),
+        unit -> unit.rowStates().add(rows, shaped, dropped, space, copy));
     uncommitted = true;
     queue(shaped);
   }
@@ -80,14 +90,14 @@ final class StreamSink implements ChangeSink {
     }
   }
 
-  private Rows shape(Rows rows) {
-    Rows shaped = attempt.shapes().of(rows.schema()).apply(rows, true);
+  private Rows shape(Rows rows, BitSet dropped) {
+    Rows shaped =
+        attempt.shapes().of(rows.schema()).apply(rows, !attempt.keepsDeleted(), dropped::set);
     attempt.prepareIfNew(shaped.schema());
     return shaped;
   }
 
-  private void queue(Rows shaped) {
-    Rows rows = attempt.keepsDeleted() ? shaped.filter(i -> !shaped.isDeletion(i)) : shaped;
+  private void queue(Rows rows) {
     if (!rows.isEmpty()) {
       uncommitted = true;
       attempt

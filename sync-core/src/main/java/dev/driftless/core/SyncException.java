@@ -34,6 +34,7 @@ public class SyncException extends RuntimeException {
     }
     if (e instanceof InterruptedException) {
       Thread.currentThread().interrupt();
+      return new SyncException("It was interrupted", e);
     }
     return e instanceof IOException
         ? new PassingFault(e.toString(), e)

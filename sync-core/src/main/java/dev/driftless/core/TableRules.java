@@ -1,5 +1,7 @@
 package dev.driftless.core;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.driftless.core.value.Kind;
 import java.util.ArrayList;
 import java.util.List;
@@ -46,8 +48,12 @@ public final class TableRules {
     return copy;
   }
 
-  /** Sends only rows that pass. A row that is changed so that it no longer does is deleted. */
+  /**
+   * Sends only rows that pass. A row that is changed so that it no longer does is deleted, if it
+   * has a key.
+   */
   public TableRules filter(Predicate<Row> keep) {
+    requireNonNull(keep, "filter");
     return with(copy -> copy.filter = filter == null ? keep : filter.and(keep));
   }
 
@@ -56,6 +62,7 @@ public final class TableRules {
    * #identifiedBy}; the function then gets deletions too.
    */
   public TableRules map(UnaryOperator<Row> function) {
+    requireNonNull(function, "mapping");
     return with(copy -> copy.mapping = mapping == null ? function : mapping.andThen(function));
   }
 
@@ -65,6 +72,7 @@ public final class TableRules {
   }
 
   public TableRules mask(String column, Mask mask) {
+    requireNonNull(mask, "mask");
     if (masks.containsKey(column)) {
       throw new IllegalArgumentException("Column " + column + " has a mask already");
     }
@@ -86,12 +94,15 @@ public final class TableRules {
 
   /** Names the columns that identify a row at the destination, in place of the source's key. */
   public TableRules identifiedBy(String... columns) {
+    if (columns.length == 0) {
+      throw new IllegalArgumentException("identifiedBy needs at least one column");
+    }
     return with(copy -> copy.key = List.of(columns));
   }
 
   /** Gives the table another name at the destination. */
   public TableRules renameTo(String table) {
-    return with(copy -> copy.name = table);
+    return with(copy -> copy.name = requireNonNull(table, "table"));
   }
 
   public TableRules renameColumn(String column, String to) {

@@ -2,8 +2,10 @@ package dev.driftless.core;
 
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.OptionalLong;
 import java.util.Set;
 import java.util.function.Consumer;
@@ -24,11 +26,13 @@ final class Tally {
   private final Set<String> notices = new LinkedHashSet<>();
   private final Set<String> triggers = new LinkedHashSet<>();
   private final Set<Unit> uncommitted = new LinkedHashSet<>();
+  private final Map<String, Checkpoint> reached = new HashMap<>();
+  private final Object listening = new Object();
   private long written;
   private long deleted;
   private long rejected;
   private long handedOver;
-  private long commits;
+  private long advances;
   private OptionalLong expected = OptionalLong.empty();
   private boolean resumed;
 
@@ -84,7 +88,7 @@ final class Tally {
 
     /** Tells the listener, one event at a time. */
     void handedOver(Rows page) {
-      synchronized (listener) {
+      synchronized (listening) {
         Progress progress;
         synchronized (Tally.this) {
           unitRows += page.count();
@@ -101,13 +105,15 @@ final class Tally {
       }
     }
 
-    void committed() {
+    void committed(Position position) {
       synchronized (Tally.this) {
         uncommitted.remove(this);
         written += unitWritten;
         deleted += unitDeleted;
         listed.forEach(reject -> list(rejects, reject));
-        commits += unitRows > 0 ? 1 : 0;
+        if (unitRows > 0) {
+          reached(position);
+        }
       }
     }
   }
@@ -133,9 +139,21 @@ final class Tally {
     uncommitted.clear();
   }
 
-  /** How many units with rows have been committed. */
-  synchronized long commits() {
-    return commits;
+  /** Notes where a stream has come to. Coming to the same place again is no advance. */
+  synchronized void reached(Position position) {
+    Checkpoint checkpoint = position.checkpoint();
+    if (checkpoint != null && !checkpoint.equals(reached.put(position.stream(), checkpoint))) {
+      advances++;
+    }
+  }
+
+  /** How many committed units have brought the run nearer to its end. */
+  synchronized long advances() {
+    return advances;
+  }
+
+  synchronized boolean hasResumed() {
+    return resumed;
   }
 
   synchronized void expect(long moreRows) {

@@ -12,14 +12,21 @@ record TransportWriter(Transport transport, Retries retries, String label) imple
 
   @Override
   public WriterSession open() {
-    return (state, outcomes) -> new Unit(outcomes);
+    return open(new Abort());
+  }
+
+  /** A session that stops resending once the attempt has failed. */
+  WriterSession open(Abort abort) {
+    return (state, outcomes) -> new Unit(outcomes, abort);
   }
 
   private final class Unit implements WriteUnit {
     private final Outcomes outcomes;
+    private final Abort abort;
     private @Nullable ChangeBatch last;
 
-    Unit(Outcomes outcomes) {
+    Unit(Outcomes outcomes, Abort abort) {
+      this.abort = abort;
       this.outcomes = outcomes;
     }
 
@@ -39,11 +46,16 @@ record TransportWriter(Transport transport, Retries retries, String label) imple
     }
 
     private void send(ChangeBatch batch) {
-      Map<Integer, String> rejected = retries.call(label, () -> sendOnce(batch)).rejected();
+      Map<Integer, String> rejected = retries.call(label, abort, () -> sendOnce(batch)).rejected();
       Rows rows = batch.rows();
       long deleted = rows.deletionCount();
       int[] key = batch.schema().keyPositions();
       for (Map.Entry<Integer, String> reject : rejected.entrySet()) {
+        if (reject.getKey() < 0 || reject.getKey() >= rows.count()) {
+          throw new SyncException(
+              "The transport rejected row %s of a batch of %s rows of %s"
+                  .formatted(reject.getKey(), rows.count(), batch.schema().name()));
+        }
         Row row = rows.get(reject.getKey());
         deleted -= row.isDeletion() ? 1 : 0;
         outcomes.rejected(new Reject(row, row.describe(key), "", "", reject.getValue(), true));

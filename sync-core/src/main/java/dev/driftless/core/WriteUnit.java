@@ -7,7 +7,10 @@ import org.jspecify.annotations.Nullable;
 @FunctionalInterface
 public interface WriteUnit extends AutoCloseable {
 
-  /** Applies a batch, or keeps some of it back until {@link #settle}. */
+  /**
+   * Applies a batch, or keeps some of it back until {@link #settle}. A change that is kept back
+   * beyond the next batch must be dropped, not rejected, once a newer one for its key has come.
+   */
   void write(ChangeBatch batch);
 
   /**
@@ -18,7 +21,10 @@ public interface WriteUnit extends AutoCloseable {
    */
   default void settle(@Nullable Consumer<Rows> later) {}
 
-  /** Makes the unit durable, unless it has joined a state transaction. */
+  /**
+   * Makes the unit durable, unless it has joined a state transaction. After a {@link PassingFault}
+   * its rows come again, so a commit whose result is unknown throws one only if that does no harm.
+   */
   default void commit() {}
 
   /** Discards whatever has not been committed. */

@@ -22,7 +22,7 @@ public final class Names {
     }
     List<String> alike = candidates.stream().filter(name::equalsIgnoreCase).distinct().toList();
     if (alike.size() > 1) {
-      throw new IllegalArgumentException(
+      throw new Misuse(
           "More than one %s is named %s but for case: %s. Spell it exactly"
               .formatted(what, name, alike));
     }
@@ -34,7 +34,7 @@ public final class Names {
     return match(candidates, name, what)
         .orElseThrow(
             () ->
-                new IllegalArgumentException(
+                new Misuse(
                     "No %s is named %s. There are: %s%s"
                         .formatted(
                             what,
