@@ -1,18 +1,18 @@
 package dev.driftless.core.internal;
 
-import java.util.ArrayList;
-import java.nio.channels.Channels;
-import java.util.function.Consumer;
+import dev.driftless.core.Rows;
 import java.io.DataInputStream;
 import java.io.DataOutputStream;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.channels.Channels;
 import java.nio.channels.FileChannel;
 import java.nio.file.Files;
-import java.io.IOException;
-import java.util.List;
-import org.jspecify.annotations.Nullable;
-import dev.driftless.core.Rows;
 import java.nio.file.StandardOpenOption;
-import java.io.UncheckedIOException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Pages that wait their turn: in memory up to a megabyte, and beyond that in a temporary file that
@@ -41,7 +41,8 @@ public final class Spill implements AutoCloseable {
                 StandardOpenOption.DELETE_ON_CLOSE);
       }
       byte[] stored = StoredRows.encode(page);
-      DataOutputStream out = new DataOutputStream(Channels.newOutputStream(file.position(file.size())));
+      DataOutputStream out =
+          new DataOutputStream(Channels.newOutputStream(file.position(file.size())));
       out.writeInt(stored.length);
       out.write(stored);
     } catch (IOException e) {

@@ -1,0 +1,74 @@
+package dev.driftless.jdbc;
+
+import dev.driftless.core.ChangeDetector;
+import dev.driftless.core.LoadMode;
+import dev.driftless.core.Run;
+import dev.driftless.jdbc.internal.read.Loads;
+import java.util.List;
+
+/**
+ * A detector that finds every row of some tables, at every run.
+ *
+ * <p>Tables are read from one snapshot of each database, parents first, in key ranges, on as many
+ * threads as there are cores, from 2 to 4. A load that was cut off resumes with the ranges that it
+ * had not delivered. By default it deletes nothing. Immutable and thread-safe.
+ */
+public final class FullLoad implements ChangeDetector {
+  private final List<Table> tables;
+  private final LoadMode mode;
+  private final int parallelism;
+
+  private FullLoad(List<Table> tables, LoadMode mode, int parallelism) {
+    this.tables = tables;
+    this.mode = mode;
+    this.parallelism = parallelism;
+  }
+
+  public static FullLoad of(Table... tables) {
+    return of(List.of(tables));
+  }
+
+  public static FullLoad of(List<Table> tables) {
+    if (tables.isEmpty()) {
+      throw new IllegalArgumentException(
+          "A full load needs at least one table. Is the schema the right one?");
+    }
+    return new FullLoad(List.copyOf(tables), LoadMode.KEEP, Loads.defaultParallelism());
+  }
+
+  /**
+   * Also removes the destination's other rows. All tables change in one transaction, so readers see
+   * the old rows until then and a failure leaves them. An empty source for a table that has rows is
+   * an error.
+   */
+  public FullLoad replacing() {
+    return new FullLoad(tables, mode == LoadMode.KEEP ? LoadMode.REPLACE : mode, parallelism);
+  }
+
+  /** Lets {@link #replacing()} empty a table whose source has no rows. */
+  public FullLoad evenIfEmpty() {
+    if (mode == LoadMode.KEEP) {
+      throw new IllegalStateException("evenIfEmpty() has a meaning only after replacing()");
+    }
+    return new FullLoad(tables, LoadMode.REPLACE_EVEN_IF_EMPTY, parallelism);
+  }
+
+  /** The most ranges to copy at once. Small pools and SQLite targets allow fewer. */
+  public FullLoad parallelism(int ranges) {
+    if (ranges < 1) {
+      throw new IllegalArgumentException("parallelism must be at least 1, not " + ranges);
+    }
+    return new FullLoad(tables, mode, ranges);
+  }
+
+  @Override
+  public void open(Run run) {
+    Loads.run(run, tables.stream().map(Table::source).toList(), mode, parallelism);
+  }
+
+  /** Without state, a load that was cut off just starts again. */
+  @Override
+  public boolean needsState() {
+    return false;
+  }
+}

@@ -1,0 +1,35 @@
+package dev.driftless.jdbc.dialect;
+
+import java.util.List;
+import java.util.Map;
+
+/** Reads a database's description of itself. Names are exact. */
+public interface Catalog {
+
+  /** What a name in a schema stands for. */
+  enum Sort {
+    TABLE,
+    VIEW,
+    PARTITION
+  }
+
+  String defaultSchema(Transaction tx);
+
+  List<String> schemas(Transaction tx);
+
+  /** Everything in a schema that has rows, sorted by name. */
+  Map<String, Sort> relations(Transaction tx, String schema);
+
+  TableInfo describe(Transaction tx, TableName table);
+
+  /** The columns of a query, given as a table expression with an alias. */
+  List<ColumnInfo> describe(Transaction tx, String query);
+
+  /** The foreign keys of any table that refer to this one. */
+  List<ForeignKey> referrers(Transaction tx, TableName table);
+
+  /** A table expression for a table's rows without those of tables that inherit from it. */
+  default String ownRows(Transaction tx, TableName table) {
+    return tx.dialect().quote(table);
+  }
+}

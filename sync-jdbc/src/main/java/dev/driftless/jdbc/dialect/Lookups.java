@@ -1,0 +1,76 @@
+package dev.driftless.jdbc.dialect;
+
+import static java.util.stream.Collectors.joining;
+
+import dev.driftless.core.PageSize;
+import dev.driftless.core.Pager;
+import dev.driftless.core.Rows;
+import dev.driftless.core.TableSchema;
+import java.util.List;
+
+/** Asks a table about the rows that have certain keys. */
+public final class Lookups {
+  /** Below every database's limit on parameters and on the depth of an expression. */
+  private static final int VALUES_AT_ONCE = 500;
+
+  private Lookups() {}
+
+  /**
+   * Those of the keys whose row meets a condition, as the database gives them back.
+   *
+   * @param condition SQL about row {@code t}
+   */
+  public static Rows matching(Transaction tx, Target keys, Rows rows, String condition) {
+    Rows.Builder found = new Rows.Builder(keys.readSchema(), 64);
+    int atOnce = Math.max(1, VALUES_AT_ONCE / keys.columns().size());
+    for (int from = 0; from < rows.count(); from += atOnce) {
+      Sql query =
+          Sql.select(tx.dialect(), keys.columns(), keys.sql() + " t WHERE " + condition + " AND ");
+      anyOf(
+          tx.dialect(),
+          keys.columns(),
+          rows.slice(from, Math.min(rows.count(), from + atOnce)),
+          query);
+      all(tx, query, keys.columns(), keys.readSchema()).forEach(found::add);
+    }
+    return found.build();
+  }
+
+  /** The whole result of a query that has few rows. */
+  public static Rows all(Transaction tx, Sql query, List<ColumnInfo> columns, TableSchema schema) {
+    Rows.Builder found = new Rows.Builder(schema, 64);
+    Pager pages = new Pager(schema, PageSize.DEFAULT, page -> page.forEach(found::add));
+    tx.dialect().read(tx, query, columns, pages);
+    pages.flush();
+    return found.build();
+  }
+
+  public static boolean isEmpty(Transaction tx, TableName table) {
+    return tx.strings("SELECT 1 FROM " + tx.dialect().quote(table) + tx.dialect().firstRows(1))
+        .isEmpty();
+  }
+
+  /** Adds the condition that row {@code t} has one of these keys. */
+  public static void anyOf(Dialect dialect, List<ColumnInfo> key, Rows keys, Sql query) {
+    boolean single = key.size() == 1;
+    query.add(single ? "t." + dialect.quote(key.get(0).name()) + " IN (" : "(");
+    for (int row = 0; row < keys.count(); row++) {
+      query.add(row == 0 ? "" : single ? ", " : " OR ");
+      for (int i = 0; i < key.size(); i++) {
+        query.add(
+            single ? "" : (i == 0 ? "t." : " AND t.") + dialect.quote(key.get(i).name()) + " = ");
+        query.add(key.get(i).mapping(), keys.get(row).field(i));
+      }
+    }
+    query.add(")");
+  }
+
+  /** Those of the keys whose row has no parent by some foreign key. */
+  public static Rows orphans(Transaction tx, Target keys, Rows rows) {
+    String condition =
+        keys.table().foreignKeys().stream()
+            .map(key -> "(" + key.orphaned(tx.dialect(), tx.dialect().quote(key.parent())) + ")")
+            .collect(joining(" OR ", "(", ")"));
+    return matching(tx, keys, rows, condition);
+  }
+}

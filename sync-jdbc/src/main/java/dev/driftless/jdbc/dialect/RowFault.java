@@ -1,0 +1,19 @@
+package dev.driftless.jdbc.dialect;
+
+import dev.driftless.core.SyncException;
+
+/**
+ * A statement failed because of some row in it. Once it is rolled back, the transaction can go on.
+ */
+public final class RowFault extends SyncException {
+  private final transient Fault fault;
+
+  public RowFault(Fault fault) {
+    super(fault.message());
+    this.fault = fault;
+  }
+
+  public Fault fault() {
+    return fault;
+  }
+}

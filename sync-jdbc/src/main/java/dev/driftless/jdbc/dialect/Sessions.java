@@ -1,0 +1,44 @@
+package dev.driftless.jdbc.dialect;
+
+import java.sql.SQLException;
+import java.time.Duration;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Consumer;
+
+/** How a kind of database does transactions, snapshots and locks. */
+public interface Sessions {
+
+  /**
+   * Sets up a transaction on a connection whose auto-commit is off. Whatever would outlast the
+   * transaction is undone through {@link Transaction#afterwards}.
+   */
+  void begin(Transaction tx, Access access, Duration lockWait, Duration idleLimit)
+      throws SQLException;
+
+  /**
+   * Fixes what a new {@link Access#SNAPSHOT} transaction sees of these tables.
+   *
+   * @return what makes another such transaction see the same, if the database can share a snapshot
+   */
+  Optional<Consumer<Transaction>> takeSnapshot(Transaction tx, List<TableName> tables);
+
+  /** Identifies the database, alike for every connection to it and without any secret. */
+  String location(Transaction tx);
+
+  /** SQL for the database's clock, in milliseconds since 1970. */
+  String clockMillis();
+
+  /** What ends a SELECT that keeps its rows from changing until the commit. */
+  String shareLock();
+
+  /** Whether only one transaction can write at a time. */
+  default boolean singleWriter() {
+    return false;
+  }
+
+  /** Whether an open read keeps other connections from committing. */
+  default boolean readersBlockWriters(Transaction tx) {
+    return false;
+  }
+}

@@ -1,0 +1,65 @@
+package dev.driftless.jdbc.dialect;
+
+import static java.util.stream.Collectors.joining;
+
+import dev.driftless.core.value.Field;
+import java.sql.Connection;
+import java.sql.PreparedStatement;
+import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.Function;
+
+/** A statement and its values, which stay apart from its text. For one thread. */
+public final class Sql {
+
+  /** A value for a column with that mapping. */
+  public record Value(Mapping mapping, Field field) {}
+
+  private final List<String> texts = new ArrayList<>();
+  private final List<Value> values = new ArrayList<>();
+  private final StringBuilder tail;
+
+  public Sql(String text) {
+    tail = new StringBuilder(text);
+  }
+
+  /** Starts a query for these columns of a table expression whose alias is {@code t}. */
+  public static Sql select(Dialect dialect, List<ColumnInfo> columns, String from) {
+    return new Sql(
+        columns.stream()
+            .map(column -> column.mapping().select("t." + dialect.quote(column.name())))
+            .collect(joining(", ", "SELECT ", " FROM " + from)));
+  }
+
+  public Sql add(String text) {
+    tail.append(text);
+    return this;
+  }
+
+  public Sql add(Mapping mapping, Field value) {
+    texts.add(tail.toString());
+    tail.setLength(0);
+    values.add(new Value(mapping, value));
+    return this;
+  }
+
+  /** The statement with each value as {@code write} gives it. */
+  public String render(Function<Value, String> write) {
+    StringBuilder text = new StringBuilder();
+    for (int i = 0; i < values.size(); i++) {
+      text.append(texts.get(i)).append(write.apply(values.get(i)));
+    }
+    return text.append(tail).toString();
+  }
+
+  /** The statement with its values bound. The caller closes it. */
+  public PreparedStatement prepare(Connection connection) throws SQLException {
+    PreparedStatement statement =
+        connection.prepareStatement(render(value -> value.mapping().placeholder()));
+    for (int i = 0; i < values.size(); i++) {
+      values.get(i).mapping().bind(statement, i + 1, values.get(i).field());
+    }
+    return statement;
+  }
+}

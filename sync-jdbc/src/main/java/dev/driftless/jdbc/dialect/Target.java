@@ -1,0 +1,163 @@
+package dev.driftless.jdbc.dialect;
+
+import dev.driftless.core.ColumnType;
+import dev.driftless.core.Rows;
+import dev.driftless.core.TableSchema;
+import java.util.List;
+import java.util.StringJoiner;
+import java.util.function.Function;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+
+/**
+ * Some columns of a table, as they are written.
+ *
+ * @param sql the table's name as SQL, or that of a temporary table with such columns
+ * @param schema that of the rows: the columns' names, the kinds of their storage, the declarations
+ *     of their source, and the key by which rows are matched
+ * @param looseMatch whether a key that the table takes for equal is the same row's in an update,
+ *     because the source takes it for equal too
+ */
+public record Target(
+    TableInfo table, String sql, List<ColumnInfo> columns, TableSchema schema, boolean looseMatch) {
+
+  /** A target with no columns yet. */
+  public static Target of(TableInfo table, Dialect dialect) {
+    return new Target(
+        table,
+        dialect.quote(table.name()),
+        List.of(),
+        TableSchema.named(table.name().name()),
+        false);
+  }
+
+  /** This target with one more column, which is filled from a column of the given type. */
+  public Target with(ColumnInfo column, ColumnType source) {
+    ColumnType stored =
+        new ColumnType(
+            column.mapping().storage(source).kind(),
+            source.size(),
+            source.scale(),
+            column.column().type().padded(),
+            source.database(),
+            source.declaration());
+    return new Target(
+        table,
+        sql,
+        Stream.concat(columns.stream(), Stream.of(column)).toList(),
+        schema.column(column.name(), stored),
+        looseMatch);
+  }
+
+  public Target identifiedBy(List<String> key, boolean loosely) {
+    return new Target(
+        table, sql, columns, schema.identifiedBy(key.toArray(String[]::new)), loosely);
+  }
+
+  /** The columns at these positions. */
+  public Target select(int[] positions) {
+    return new Target(
+        table,
+        sql,
+        IntStream.of(positions).mapToObj(columns::get).toList(),
+        schema.select(positions),
+        looseMatch);
+  }
+
+  /** The key's columns, to be matched exactly. */
+  public Target keys() {
+    Target keys = select(schema.keyPositions());
+    return new Target(table, sql, keys.columns, keys.schema, false);
+  }
+
+  /** The keys of these rows, as rows of {@link #keys()}. */
+  public Rows keysOf(Rows rows) {
+    return rows.project(keys().schema, schema.keyPositions());
+  }
+
+  /** The same columns in a temporary table. */
+  public Target in(String temporaryTable) {
+    return new Target(table, temporaryTable, columns, schema, looseMatch);
+  }
+
+  /** The columns as the database gives them back. */
+  public TableSchema readSchema() {
+    return new TableSchema(
+        schema.name(), columns.stream().map(ColumnInfo::column).toList(), schema.key(), true);
+  }
+
+  public boolean isKey(ColumnInfo column) {
+    return schema.key().contains(column.name());
+  }
+
+  /** Whether the table itself refuses a second row with one key. */
+  public boolean isKeyUnique() {
+    return table.isUnique(schema.key());
+  }
+
+  /** Whether an index finds the rows with one key. */
+  public boolean isKeyIndexed() {
+    return table.indexes().stream()
+        .anyMatch(
+            index ->
+                index.plain()
+                    && schema
+                        .key()
+                        .containsAll(
+                            index
+                                .columns()
+                                .subList(
+                                    0, Math.min(index.columns().size(), schema.key().size()))));
+  }
+
+  /** The columns that an update sets. */
+  public List<ColumnInfo> updated() {
+    return columns.stream()
+        .filter(c -> c.role() == ColumnInfo.Role.PLAIN)
+        .filter(c -> !isKey(c) || (looseMatch && c.mapping().identical("", "").isPresent()))
+        .toList();
+  }
+
+  /**
+   * The condition that row {@code t} is the one meant. A fixed identity counts as part of the key,
+   * since no update can change it.
+   *
+   * @param value gives the SQL for a column's value, and is called once for each use, in order
+   */
+  public String match(Dialect dialect, Function<ColumnInfo, String> value) {
+    StringJoiner all = new StringJoiner(" AND ");
+    for (ColumnInfo column : columns) {
+      if (isKey(column) || column.role() == ColumnInfo.Role.FIXED) {
+        String name = "t." + dialect.quote(column.name());
+        all.add(name + " = " + value.apply(column));
+        if (!looseMatch && column.mapping().identical("", "").isPresent()) {
+          all.add(column.mapping().identical(name, value.apply(column)).orElseThrow());
+        }
+      }
+    }
+    return all.toString();
+  }
+
+  /** The condition that rows {@code t} and {@code s} are the same one. */
+  public String match(Dialect dialect) {
+    return match(dialect, column -> "s." + dialect.quote(column.name()));
+  }
+
+  /** Starts an insert into these columns. */
+  public String into(Dialect dialect) {
+    boolean fixed = columns.stream().anyMatch(column -> column.role() == ColumnInfo.Role.FIXED);
+    return "INTO "
+        + sql
+        + " ("
+        + dialect.quote("", schema.columnNames())
+        + ")"
+        + (fixed ? " OVERRIDING SYSTEM VALUE" : "");
+  }
+
+  /** Inserts those rows of a table expression that are absent. */
+  public String insertAbsent(Dialect dialect, String source) {
+    return "INSERT %s SELECT %s FROM %s s WHERE NOT EXISTS (SELECT 1 FROM %s t WHERE %s)"
+        .formatted(
+            into(dialect), dialect.quote("s.", schema.columnNames()), source, sql, match(dialect));
+  }
+}

@@ -1,0 +1,105 @@
+package dev.driftless.jdbc.internal;
+
+import com.zaxxer.hikari.HikariDataSource;
+import dev.driftless.core.PassingFault;
+import dev.driftless.core.SyncException;
+import dev.driftless.core.internal.Names;
+import dev.driftless.jdbc.dialect.Access;
+import dev.driftless.jdbc.dialect.Catalog;
+import dev.driftless.jdbc.dialect.Dialect;
+import dev.driftless.jdbc.dialect.TableName;
+import dev.driftless.jdbc.dialect.Transaction;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Function;
+import javax.sql.DataSource;
+import org.jspecify.annotations.Nullable;
+
+/** A pool, and the dialect and time-outs with which its connections are used. Thread-safe. */
+public final class Connections {
+  private static final String OWN_PREFIX = "driftless_";
+
+  private final DataSource pool;
+  private final Dialect dialect;
+  private final Duration lockWait;
+  private final Duration silence;
+  private volatile @Nullable String location;
+
+  public Connections(DataSource pool, Dialect dialect, Duration lockWait, Duration silence) {
+    this.pool = pool;
+    this.dialect = dialect;
+    this.lockWait = lockWait;
+    this.silence = silence;
+  }
+
+  /** Whether a table's name is one of those that the library keeps for itself. */
+  public static boolean isOwn(String table) {
+    return table.regionMatches(true, 0, OWN_PREFIX, 0, OWN_PREFIX.length());
+  }
+
+  public Dialect dialect() {
+    return dialect;
+  }
+
+  public Transaction begin(Access access) {
+    return begin(access, silence);
+  }
+
+  /** Begins a transaction that the server ends if this side says nothing for so long. */
+  public Transaction begin(Access access, Duration idleLimit) {
+    return Transaction.begin(pool, dialect, access, silence, lockWait, idleLimit);
+  }
+
+  public <T> T read(Function<Transaction, T> work) {
+    try (Transaction tx = begin(Access.READ)) {
+      return work.apply(tx);
+    }
+  }
+
+  public <T> T write(Function<Transaction, T> work) {
+    try (Transaction tx = begin(Access.WRITE)) {
+      T result = work.apply(tx);
+      tx.commit();
+      return result;
+    }
+  }
+
+  /** Runs statements in one transaction, as far as the database lets DDL be in one. */
+  public void execute(List<String> statements) {
+    write(tx -> statements.stream().mapToLong(tx::execute).sum());
+  }
+
+  public Map<String, Catalog.Sort> relations(String schema) {
+    return read(tx -> dialect.catalog().relations(tx, schema));
+  }
+
+  /** Creates a table unless another host has just done so. */
+  public void create(TableName table, List<String> statements) {
+    try {
+      execute(statements);
+    } catch (PassingFault e) {
+      throw e;
+    } catch (SyncException e) {
+      if (Names.match(relations(table.schema()).keySet(), table.name(), "table").isEmpty()) {
+        throw new SyncException("Cannot create table " + table + ". " + e.getMessage(), e);
+      }
+    }
+  }
+
+  public String location() {
+    String known = location;
+    if (known == null) {
+      known = read(dialect.sessions()::location);
+      location = known;
+    }
+    return known;
+  }
+
+  /** How many readers, or writers, fit in the pool beside as many of the other and a lease. */
+  public int lanes() {
+    return pool instanceof HikariDataSource hikari
+        ? Math.max(1, (hikari.getMaximumPoolSize() - 1) / 2)
+        : Integer.MAX_VALUE;
+  }
+}

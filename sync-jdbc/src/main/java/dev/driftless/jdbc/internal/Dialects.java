@@ -1,0 +1,56 @@
+package dev.driftless.jdbc.internal;
+
+import com.zaxxer.hikari.HikariConfig;
+import dev.driftless.core.SyncException;
+import dev.driftless.jdbc.dialect.Dialect;
+import dev.driftless.jdbc.h2.H2;
+import dev.driftless.jdbc.postgresql.PostgreSql;
+import dev.driftless.jdbc.sqlite.Sqlite;
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.time.Duration;
+import javax.sql.DataSource;
+
+/** The one place that knows which kinds of database there are. */
+public final class Dialects {
+  static final String SUPPORTED = "Driftless supports PostgreSQL, MariaDB, MySQL, SQLite and H2";
+
+  private Dialects() {}
+
+  /** Asks the database what it is. */
+  public static Dialect of(DataSource pool) {
+    try (Connection connection = pool.getConnection()) {
+      String product = connection.getMetaData().getDatabaseProductName();
+      Dialect dialect =
+          switch (product) {
+            case "PostgreSQL" -> new PostgreSql();
+            case "MariaDB", "MySQL" -> new dev.driftless.jdbc.mysql.MySql(connection);
+            case "SQLite" -> new Sqlite(connection);
+            case "H2" -> new H2(connection);
+            default ->
+                throw new IllegalArgumentException(product + " is not supported. " + SUPPORTED);
+          };
+      if (!connection.getAutoCommit()) {
+        connection.commit();
+      }
+      return dialect;
+    } catch (SQLException e) {
+      throw new SyncException("Cannot connect to the database: " + e.getMessage(), e);
+    }
+  }
+
+  /** Sets what a pool needs for one kind of URL before any connection exists. */
+  static void configure(String kind, HikariConfig pool, Duration timeout) {
+    switch (kind) {
+      // Without these, a server that accepts a connection and says nothing would hang the login.
+      case "postgresql" ->
+          pool.addDataSourceProperty("socketTimeout", Long.toString(timeout.toSeconds()));
+      case "mariadb", "mysql" -> {
+        pool.addDataSourceProperty("connectTimeout", Long.toString(timeout.toMillis()));
+        pool.addDataSourceProperty("socketTimeout", Long.toString(timeout.toMillis()));
+      }
+      // A database in memory is gone with its last connection.
+      default -> pool.setMaxLifetime(0);
+    }
+  }
+}

@@ -1,0 +1,56 @@
+package dev.driftless.jdbc.internal.read;
+
+import dev.driftless.core.LoadMode;
+import dev.driftless.core.Run;
+import dev.driftless.core.TableLoad;
+import dev.driftless.jdbc.internal.Connections;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Collectors;
+
+/** Hands tables of one or more databases to the engine as a load. */
+public final class Loads {
+  private Loads() {}
+
+  public static int defaultParallelism() {
+    return Math.max(2, Math.min(4, Runtime.getRuntime().availableProcessors()));
+  }
+
+  public static void run(Run run, List<Source> sources, LoadMode mode, int parallelism) {
+    Map<Connections, List<Source>> byDatabase =
+        sources.stream()
+            .collect(
+                Collectors.groupingBy(Source::database, LinkedHashMap::new, Collectors.toList()));
+    List<Snapshot> snapshots = new ArrayList<>();
+    try {
+      List<TableLoad> tables = new ArrayList<>();
+      int lanes = parallelism;
+      for (Map.Entry<Connections, List<Source>> group : byDatabase.entrySet()) {
+        Connections database = group.getKey();
+        List<Relation> relations = database.read(tx -> Source.describe(tx, group.getValue()));
+        Snapshot snapshot = null;
+        // There a snapshot would keep the load's own writes from committing.
+        if (!database.location().equals(run.destination())
+            || !database.read(database.dialect().sessions()::readersBlockWriters)) {
+          snapshot =
+              new Snapshot(
+                  database,
+                  group.getValue().stream()
+                      .filter(s -> s.query() == null)
+                      .map(Source::name)
+                      .toList());
+          snapshots.add(snapshot);
+        }
+        for (Relation relation : relations) {
+          tables.add(new RangedTable(relation, snapshot, run.pageSize()));
+        }
+        lanes = Math.min(lanes, database.lanes());
+      }
+      run.load(tables, mode, lanes);
+    } finally {
+      snapshots.forEach(Snapshot::close);
+    }
+  }
+}

@@ -1,0 +1,89 @@
+package dev.driftless.jdbc.internal.read;
+
+import dev.driftless.core.SyncException;
+import dev.driftless.jdbc.dialect.Access;
+import dev.driftless.jdbc.dialect.TableName;
+import dev.driftless.jdbc.dialect.Transaction;
+import dev.driftless.jdbc.internal.Connections;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Deque;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Consumer;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One moment of a database, lent to readers. It is taken at first use. Where the database cannot
+ * share it between connections, readers take turns on one. Thread-safe.
+ */
+public final class Snapshot implements AutoCloseable {
+  private final Connections database;
+  private final List<TableName> tables;
+  private final List<Transaction> all = new ArrayList<>();
+  private final Deque<Transaction> idle = new ArrayDeque<>();
+  private Optional<Consumer<Transaction>> sharing = Optional.empty();
+  private @Nullable RuntimeException failure;
+
+  public Snapshot(Connections database, List<TableName> tables) {
+    this.database = database;
+    this.tables = tables;
+  }
+
+  public <T> T read(Function<Transaction, T> work) {
+    RuntimeException failed = new SyncException("A read of the source broke off");
+    Transaction tx = null;
+    try {
+      tx = borrow();
+      T result = work.apply(tx);
+      failed = null;
+      return result;
+    } catch (RuntimeException e) {
+      failed = e;
+      throw e;
+    } finally {
+      giveBack(tx, failed);
+    }
+  }
+
+  private synchronized Transaction borrow() {
+    while (failure == null && idle.isEmpty() && !all.isEmpty() && sharing.isEmpty()) {
+      try {
+        wait();
+      } catch (InterruptedException e) {
+        Thread.currentThread().interrupt();
+        throw new SyncException("Interrupted while waiting to read", e);
+      }
+    }
+    // The snapshot may have gone with the first failure, and later ones would only hide that.
+    if (failure != null) {
+      throw failure;
+    }
+    if (!idle.isEmpty()) {
+      return idle.remove();
+    }
+    Transaction tx = database.begin(Access.SNAPSHOT);
+    all.add(tx);
+    if (sharing.isPresent()) {
+      sharing.get().accept(tx);
+    } else {
+      sharing = database.dialect().sessions().takeSnapshot(tx, tables);
+    }
+    return tx;
+  }
+
+  private synchronized void giveBack(@Nullable Transaction tx, @Nullable RuntimeException failed) {
+    if (failed == null && tx != null) {
+      idle.add(tx);
+    } else if (failure == null) {
+      failure = failed;
+    }
+    notifyAll();
+  }
+
+  @Override
+  public synchronized void close() {
+    all.forEach(Transaction::close);
+  }
+}

@@ -1,0 +1,97 @@
+package dev.driftless.jdbc.internal.read;
+
+import dev.driftless.core.SyncException;
+import dev.driftless.jdbc.dialect.Catalog;
+import dev.driftless.jdbc.dialect.TableInfo;
+import dev.driftless.jdbc.dialect.TableName;
+import dev.driftless.jdbc.dialect.Transaction;
+import dev.driftless.jdbc.internal.Connections;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What to read.
+ *
+ * @param query the text of a query, or null for a table or view
+ * @param ownRows whether to leave out the rows of tables that inherit from it
+ * @param key the columns that the user says identify a row, or none for the primary key
+ */
+public record Source(
+    Connections database,
+    TableName name,
+    @Nullable String query,
+    boolean ownRows,
+    List<String> conditions,
+    List<String> key) {
+
+  public static Source table(Connections database, TableName name, boolean ownRows) {
+    return new Source(database, name, null, ownRows, List.of(), List.of());
+  }
+
+  public static Source query(Connections database, TableName name, String sql) {
+    return new Source(
+        database, name, sql.replaceFirst("[;\\s]++$", ""), false, List.of(), List.of());
+  }
+
+  public Source where(String condition) {
+    return new Source(
+        database,
+        name,
+        query,
+        ownRows,
+        Stream.concat(conditions.stream(), Stream.of(condition)).toList(),
+        key);
+  }
+
+  public Source identifiedBy(List<String> columns) {
+    return new Source(database, name, query, ownRows, conditions, columns);
+  }
+
+  /** Looks up sources of one database as they are now. */
+  public static List<Relation> describe(Transaction tx, List<Source> sources) {
+    Map<String, Set<String>> present = new HashMap<>();
+    for (Source source : sources) {
+      if (source.query == null
+          && !present
+              .computeIfAbsent(
+                  source.name.schema(),
+                  schema -> tx.dialect().catalog().relations(tx, schema).keySet())
+              .contains(source.name.name())) {
+        throw new SyncException("The source no longer has the table " + source.name);
+      }
+    }
+    return sources.stream().map(source -> source.describe(tx)).toList();
+  }
+
+  private Relation describe(Transaction tx) {
+    Catalog catalog = tx.dialect().catalog();
+    if (query != null) {
+      // The line break ends a comment on the query's last line.
+      String from = "(" + query + "\n) " + tx.dialect().quote(name.name());
+      return new Relation(
+          this,
+          new TableInfo(
+              name,
+              catalog.describe(tx, from),
+              List.of(),
+              false,
+              List.of(),
+              List.of(),
+              Map.of(),
+              List.of(),
+              Set.of(),
+              -1,
+              -1),
+          "(" + query + "\n)");
+    }
+
+    return new Relation(
+        this,
+        catalog.describe(tx, name),
+        ownRows ? catalog.ownRows(tx, name) : tx.dialect().quote(name));
+  }
+}

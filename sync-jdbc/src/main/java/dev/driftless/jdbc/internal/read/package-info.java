@@ -1,0 +1,5 @@
+/** Reading tables in key ranges. Not for hosts. */
+@NullMarked
+package dev.driftless.jdbc.internal.read;
+
+import org.jspecify.annotations.NullMarked;

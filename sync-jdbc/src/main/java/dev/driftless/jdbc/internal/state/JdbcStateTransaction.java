@@ -1,0 +1,123 @@
+package dev.driftless.jdbc.internal.state;
+
+import dev.driftless.core.StateEntry;
+import dev.driftless.core.StateTransaction;
+import dev.driftless.jdbc.dialect.Transaction;
+import java.nio.ByteBuffer;
+import java.sql.PreparedStatement;
+import java.sql.SQLException;
+import java.util.Arrays;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** State changes in a database transaction, which a unit's rows can share. */
+public final class JdbcStateTransaction extends Entries implements StateTransaction {
+
+  /** Far below any server's limit on a packet, also when escaped. */
+  private static final int PART_BYTES = 1 << 20;
+
+  private static final String INSERT =
+      "INSERT INTO {driftless_state} ({pipeline}, {space}, {entry}, {part}, {parts}, {content}) VALUES (?, ?, ?, ?, ?, ?)";
+
+  private final JdbcLease lease;
+
+  JdbcStateTransaction(JdbcLease lease, Transaction tx) {
+    super(lease.tables(), lease.pipeline(), tx);
+    this.lease = lease;
+  }
+
+  public Transaction transaction() {
+    return tx;
+  }
+
+  @Override
+  public void put(String space, List<StateEntry> entries) {
+    Map<ByteBuffer, StateEntry> last = new LinkedHashMap<>();
+    entries.forEach(entry -> last.put(ByteBuffer.wrap(entry.key()), entry));
+    remove(space, last.values().stream().map(StateEntry::key).toList());
+    tx.run(
+        () -> {
+          try (PreparedStatement insert = prepare(INSERT, space)) {
+            long batched = 0;
+            for (StateEntry entry : last.values()) {
+              byte[] value = entry.value();
+              int parts = Math.max(1, (value.length + PART_BYTES - 1) / PART_BYTES);
+              for (int part = 0; part < parts; part++) {
+                byte[] content =
+                    Arrays.copyOfRange(
+                        value, part * PART_BYTES, Math.min(value.length, (part + 1) * PART_BYTES));
+                insert.setBytes(3, entry.key());
+                insert.setInt(4, part);
+                insert.setInt(5, parts);
+                insert.setBytes(6, content);
+                insert.addBatch();
+                batched += content.length + 64;
+                if (batched >= PART_BYTES) {
+                  insert.executeBatch();
+                  batched = 0;
+                }
+              }
+            }
+            insert.executeBatch();
+          }
+        });
+  }
+
+  @Override
+  public void remove(String space, List<byte[]> keys) {
+    tx.run(
+        () -> {
+          try (PreparedStatement delete =
+              prepare("DELETE FROM {driftless_state}" + IN_SPACE + " AND {entry} = ?", space)) {
+            for (byte[] key : keys) {
+              delete.setBytes(3, key);
+              delete.addBatch();
+            }
+            delete.executeBatch();
+          }
+        });
+  }
+
+  private PreparedStatement prepare(String template, String space) throws SQLException {
+    PreparedStatement statement = tx.connection().prepareStatement(tables.sql(template));
+    statement.setLong(1, pipeline);
+    statement.setString(2, space);
+    return statement;
+  }
+
+  @Override
+  public void clear(String space) {
+    tx.execute(tables.sql("DELETE FROM {driftless_state}" + IN_SPACE), pipeline, space);
+  }
+
+  @Override
+  public boolean compareAndSet(String space, byte[] key, byte @Nullable [] expected, byte[] value) {
+    if (expected == null) {
+      return tx.attempt(() -> tx.execute(tables.sql(INSERT), pipeline, space, key, 0, 1, value))
+          .isEmpty();
+    }
+    String sql =
+        "UPDATE {driftless_state} SET {content} = ?"
+            + IN_SPACE
+            + " AND {entry} = ? AND {parts} = 1 AND {content} = ?";
+    return tx.execute(tables.sql(sql), value, pipeline, space, key, expected) == 1;
+  }
+
+  @Override
+  public void keepAlive() {
+    tx.strings("SELECT 1");
+  }
+
+  @Override
+  public void commit() {
+    lease.fence(tx);
+    tx.commit();
+  }
+
+  @Override
+  public void close() {
+    tx.close();
+  }
+}

@@ -1,0 +1,198 @@
+package dev.driftless.jdbc.internal.write;
+
+import dev.driftless.core.Purpose;
+import dev.driftless.core.Row;
+import dev.driftless.core.Rows;
+import dev.driftless.jdbc.dialect.Dialect;
+import dev.driftless.jdbc.dialect.Fault;
+import dev.driftless.jdbc.dialect.ForeignKey;
+import dev.driftless.jdbc.dialect.Lookups;
+import dev.driftless.jdbc.dialect.RowFault;
+import dev.driftless.jdbc.dialect.RowWriter;
+import dev.driftless.jdbc.dialect.Transaction;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.function.Supplier;
+import java.util.function.ToLongFunction;
+import java.util.stream.IntStream;
+
+/** Fits and applies source rows within one transaction. */
+final class Applier {
+  /** Enough new rows in one upsert to take it that the next are new too. */
+  private static final int ALL_NEW = 100;
+
+  /** Hears of a source row that failed. */
+  interface Failures {
+    void at(TablePlan plan, Row row, Fault fault);
+  }
+
+  final Transaction tx;
+  final RowWriter writer;
+  private final Supplier<TableGraph> graph;
+  final Purpose purpose;
+  private final Set<TablePlan> insertOnly = new HashSet<>();
+
+  Applier(Transaction tx, Supplier<TableGraph> graph, Purpose purpose) {
+    this.tx = tx;
+    this.writer = tx.dialect().writer(tx);
+    this.graph = graph;
+    this.purpose = purpose;
+  }
+
+  /** It grows if a unit brings a table that was not announced. */
+  TableGraph graph() {
+    return graph.get();
+  }
+
+  /**
+   * Lets the table itself catch repeated keys, which is right while it has only this load's rows.
+   */
+  void onlyInsertInto(TablePlan plan) {
+    insertOnly.add(plan);
+  }
+
+  WriteMode mode(TablePlan plan) {
+    if (!plan.hasKey() || insertOnly.contains(plan)) {
+      return WriteMode.INSERT;
+    }
+    return purpose == Purpose.REPLACE && plan.mode == WriteMode.INSERT
+        ? WriteMode.UPSERT
+        : plan.mode;
+  }
+
+  /**
+   * Writes rows, and returns how many were written.
+   *
+   * @param wholesale whether rows of a cycle that may lack a parent can fail together
+   */
+  long write(TablePlan plan, Rows rows, boolean wholesale, Failures failures) {
+    WriteMode mode = mode(plan);
+    boolean together =
+        wholesale && plan.hasKey() && mode != WriteMode.INSERT_IF_ABSENT && graph().isCyclic(plan);
+    return apply(plan, rows, plan.rowFitter, together, failures, some -> write(plan, mode, some));
+  }
+
+  private long write(TablePlan plan, WriteMode mode, Rows rows) {
+    if (mode == WriteMode.INSERT) {
+      writer.insert(plan.target, rows);
+      return rows.count();
+    }
+    // A single row gets the real operation, so that its fault is a true one.
+    if (plan.expectNewRows && rows.count() > 1 && plan.target.isKeyUnique()) {
+      Fault fault = tx.attempt(() -> writer.insert(plan.target, rows)).orElse(null);
+      if (fault == null) {
+        return rows.count();
+      } else if (fault.cause() != Fault.Cause.UNIQUE) {
+        throw new RowFault(fault);
+      }
+      plan.expectNewRows = false;
+    }
+    long inserted =
+        mode == WriteMode.UPSERT
+            ? writer.upsert(plan.target, rows)
+            : writer.insertAbsent(plan.target, rows);
+    if (inserted == rows.count() && inserted >= ALL_NEW) {
+      plan.expectNewRows = true;
+    }
+    return mode == WriteMode.UPSERT ? rows.count() : inserted;
+  }
+
+  /** Deletes rows, and returns how many were there. */
+  long delete(TablePlan plan, Rows rows, boolean wholesale, Failures failures) {
+    SoftDelete soft = plan.softDelete;
+    return applyToKeys(
+        plan,
+        rows,
+        wholesale && graph().isCyclic(plan),
+        failures,
+        keys -> {
+          if (soft != null) {
+            return soft.mark(writer, plan.keys, keys);
+          }
+          refuseCascade(plan, keys);
+          return writer.delete(plan.keys, keys);
+        });
+  }
+
+  /** The foreign keys through which a replacement's deletion would change rows that are to stay. */
+  List<ForeignKey> forbiddenCascades(TablePlan plan) {
+    return purpose != Purpose.REPLACE
+        ? List.of()
+        : graph().referrers(tx, plan).stream().filter(ForeignKey::cascades).toList();
+  }
+
+  private void refuseCascade(TablePlan plan, Rows keys) {
+    for (ForeignKey key : forbiddenCascades(plan)) {
+      Dialect dialect = tx.dialect();
+      String referred =
+          "EXISTS (SELECT 1 FROM "
+              + dialect.quote(key.child())
+              + " c WHERE "
+              + key.join(dialect, "c", "t")
+              + ")";
+      if (!Lookups.matching(tx, plan.keys, keys, referred).isEmpty()) {
+        throw new RowFault(
+            Fault.of(
+                Fault.Cause.FOREIGN_KEY,
+                "23503",
+                "deleting the row would cascade to rows of " + key.child() + " that are to stay"));
+      }
+    }
+  }
+
+  /** Runs an operation on whole rows, as the target holds them. */
+  long applyToRows(TablePlan plan, Rows rows, Failures failures, ToLongFunction<Rows> operation) {
+    return apply(plan, rows, plan.rowFitter, false, failures, operation);
+  }
+
+  /** Runs an operation on the keys of rows. A key that the target cannot hold is passed over. */
+  long applyToKeys(
+      TablePlan plan,
+      Rows rows,
+      boolean wholesale,
+      Failures failures,
+      ToLongFunction<Rows> operation) {
+    return narrow(
+        plan,
+        rows,
+        plan.keyFitter.fit(plan.sourceKeys(rows), (row, fault) -> {}),
+        wholesale,
+        failures,
+        operation);
+  }
+
+  private long apply(
+      TablePlan plan,
+      Rows rows,
+      Fitter fitter,
+      boolean wholesale,
+      Failures failures,
+      ToLongFunction<Rows> operation) {
+    return narrow(
+        plan,
+        rows,
+        fitter.fit(rows, (row, fault) -> failures.at(plan, rows.get(row), fault)),
+        wholesale,
+        failures,
+        operation);
+  }
+
+  private long narrow(
+      TablePlan plan,
+      Rows rows,
+      Fitter.Fitted fitted,
+      boolean wholesale,
+      Failures failures,
+      ToLongFunction<Rows> operation) {
+    return Narrowing.apply(
+        tx,
+        fitted.rows,
+        plan.stride,
+        operation,
+        fault -> wholesale && fault.cause() == Fault.Cause.FOREIGN_KEY,
+        (from, to, fault) ->
+            IntStream.range(from, to)
+                .forEach(i -> failures.at(plan, rows.get(fitted.position(i)), fault)));
+  }
+}

@@ -1,0 +1,244 @@
+package dev.driftless.jdbc.internal.write;
+
+import dev.driftless.core.ChangeBatch;
+import dev.driftless.core.Outcomes;
+import dev.driftless.core.PassingFault;
+import dev.driftless.core.Purpose;
+import dev.driftless.core.Rows;
+import dev.driftless.core.SyncException;
+import dev.driftless.core.WriteUnit;
+import dev.driftless.jdbc.dialect.Fault;
+import dev.driftless.jdbc.dialect.ForeignKey;
+import dev.driftless.jdbc.dialect.Lookups;
+import dev.driftless.jdbc.dialect.Transaction;
+import java.nio.ByteBuffer;
+import java.sql.SQLException;
+import java.util.BitSet;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One unit in one transaction. Rows are applied as they come, but for deletions and for rows that
+ * fail on a foreign key or unique index that later rows may yet satisfy. Those are held until the
+ * end.
+ */
+final class JdbcUnit implements WriteUnit {
+  /** So many held deletions are worth asking whether their order can matter. */
+  private static final int MANY_DELETIONS = 100_000;
+
+  private final JdbcSession session;
+  private final Transaction tx;
+  private final boolean ownsTransaction;
+  private final Outcomes outcomes;
+  private final Held held = new Held();
+  private final Set<TablePlan> started = new HashSet<>();
+  private final Set<TablePlan> empty = new HashSet<>();
+  private final Map<TablePlan, SeenKeys> seen = new LinkedHashMap<>();
+  private @Nullable Applier applier;
+
+  JdbcUnit(JdbcSession session, Transaction tx, boolean ownsTransaction, Outcomes outcomes) {
+    this.session = session;
+    this.tx = tx;
+    this.ownsTransaction = ownsTransaction;
+    this.outcomes = outcomes;
+  }
+
+  @Override
+  public void write(ChangeBatch batch) {
+    if (applier == null) {
+      applier = new Applier(tx, session::graph, batch.purpose());
+    }
+    TablePlan plan = session.plan(batch.schema());
+    try {
+      if (batch.purpose() == Purpose.CHANGES || batch.rows().deletionCount() > 0) {
+        change(applier, plan, batch.rows());
+      } else {
+        load(applier, plan, batch.rows());
+      }
+    } catch (SyncException e) {
+      throw e.getCause() instanceof SQLException && !(e instanceof PassingFault)
+          ? new SyncException(
+              "Cannot write to " + plan.table.name() + ". " + e.getMessage(), e.getCause())
+          : e;
+    }
+  }
+
+  private void load(Applier applier, TablePlan plan, Rows rows) {
+    if (started.add(plan)) {
+      start(applier, plan);
+    }
+    SeenKeys keys = seen.get(plan);
+    write(applier, plan, keys == null ? rows : keys.claim(rows, rejects(applier)));
+  }
+
+  private void start(Applier applier, TablePlan plan) {
+    boolean replacing = applier.purpose == Purpose.REPLACE;
+    if (replacing ? Lookups.isEmpty(tx, plan.table.name()) : plan.empty) {
+      empty.add(plan);
+    }
+    if (!plan.hasKey()) {
+      if (replacing && !empty.contains(plan)) {
+        deleteAll(applier, plan);
+      }
+    } else if (replacing && !empty.contains(plan)) {
+      seen.put(plan, new SeenKeys(applier, plan));
+    } else if (!plan.distinctKeys && applier.mode(plan) != WriteMode.INSERT) {
+      if (empty.contains(plan) && plan.target.isKeyUnique()) {
+        applier.onlyInsertInto(plan);
+      } else {
+        seen.put(plan, new SeenKeys(applier, plan));
+      }
+    }
+  }
+
+  private void deleteAll(Applier applier, TablePlan plan) {
+    List<ForeignKey> cascades = applier.forbiddenCascades(plan);
+    if (!cascades.isEmpty()) {
+      throw new SyncException(
+          "Replacing %s, which has no key, would cascade to %s. Name a key with identifiedBy(...)"
+              .formatted(plan.table.name(), cascades.get(0).child()));
+    }
+    outcomes.deleted(tx.execute("DELETE FROM " + plan.target.sql()));
+    empty.add(plan);
+  }
+
+  private void change(Applier applier, TablePlan plan, Rows rows) {
+    if (!plan.hasKey() && rows.deletionCount() > 0) {
+      throw new SyncException(
+          "Table "
+              + plan.table.name()
+              + " has no key by which to delete. Name one with identifiedBy(...)");
+    }
+    if (applier.mode(plan) != WriteMode.UPSERT) {
+      changeInOrder(applier, plan, rows);
+      return;
+    }
+    Map<ByteBuffer, Integer> last = new HashMap<>();
+    for (int i = 0; i < rows.count(); i++) {
+      last.put(plan.identity(rows.get(i)), i);
+    }
+    BitSet counts = new BitSet();
+    last.values().forEach(counts::set);
+    if (!held.isEmpty()) {
+      last.keySet().forEach(key -> held.supersede(plan, key, reason -> true));
+    }
+    counts.stream()
+        .filter(rows::isDeletion)
+        .forEach(i -> held.add(plan, rows.get(i), Held.Reason.DELETION, true));
+    write(applier, plan, rows.filter(i -> counts.get(i) && !rows.isDeletion(i)));
+    for (Held.Queue queue : held.deletions(applier.graph())) {
+      if (queue.count() > MANY_DELETIONS && applier.graph().referrers(tx, queue.plan).isEmpty()) {
+        held.drain(
+            queue,
+            page -> outcomes.deleted(applier.delete(queue.plan, page, false, rejects(applier))));
+      }
+    }
+  }
+
+  /** Where a write depends on whether its key is present, each change must see those before it. */
+  private void changeInOrder(Applier applier, TablePlan plan, Rows rows) {
+    for (int from = 0, to = 0; from < rows.count(); from = to) {
+      while (to < rows.count() && rows.isDeletion(to) == rows.isDeletion(from)) {
+        to++;
+      }
+      Rows run = rows.slice(from, to);
+      if (run.isDeletion(0)) {
+        run.forEach(row -> held.supersede(plan, plan.identity(row), reason -> true));
+        outcomes.deleted(applier.delete(plan, run, false, holdOrReject(applier)));
+      } else if (applier.mode(plan) == WriteMode.INSERT) {
+        write(applier, plan, run);
+      } else {
+        Set<ByteBuffer> keys = new HashSet<>();
+        write(applier, plan, run.filter(i -> keys.add(plan.identity(run.get(i)))));
+      }
+    }
+  }
+
+  private void write(Applier applier, TablePlan plan, Rows rows) {
+    outcomes.written(applier.write(plan, rows, true, holdOrReject(applier)));
+  }
+
+  private Applier.Failures holdOrReject(Applier applier) {
+    return (plan, row, fault) -> {
+      if (mayPassLater(applier, plan, fault)) {
+        held.add(
+            plan,
+            row,
+            Held.Reason.of(row, fault),
+            applier.purpose == Purpose.CHANGES && plan.hasKey());
+      } else {
+        rejects(applier).at(plan, row, fault);
+      }
+    };
+  }
+
+  private boolean mayPassLater(Applier applier, TablePlan plan, Fault fault) {
+    boolean load = applier.purpose == Purpose.LOAD || applier.purpose == Purpose.REPLACE;
+    return switch (fault.cause()) {
+      // In a table that was empty, the other row is one of this load, and it stays.
+      case UNIQUE -> !load || !empty.contains(plan);
+      // A load brings parents first.
+      case FOREIGN_KEY ->
+          !load
+              || applier.graph().isCyclic(plan)
+              || held.writes(applier.graph()).stream()
+                  .anyMatch(
+                      queue -> applier.graph().parents(plan).contains(queue.plan.table.name()));
+      default -> false;
+    };
+  }
+
+  private Rejects rejects(Applier applier) {
+    return new Rejects(outcomes, applier.purpose);
+  }
+
+  @Override
+  public void settle(@Nullable Consumer<Rows> later) {
+    if (applier == null) {
+      return;
+    }
+    if (later != null) {
+      held.writes(applier.graph()).forEach(queue -> held.drain(queue, later));
+    }
+    if (applier.purpose == Purpose.REPLACE) {
+      seen.forEach(
+          (plan, keys) -> {
+            TablePlan ofKeys = session.planForKeys(plan);
+            keys.leftOver(
+                ofKeys, deletion -> held.add(ofKeys, deletion, Held.Reason.DELETION, false));
+          });
+    }
+    if (!held.isEmpty()) {
+      new Settlement(applier, held, outcomes, rejects(applier)).run();
+    }
+  }
+
+  @Override
+  public void commit() {
+    try {
+      if (ownsTransaction) {
+        tx.commit();
+      }
+    } catch (SyncException e) {
+      // With no checkpoint to tell, trying again could write the rows twice.
+      throw new SyncException(
+          "The commit failed, and the rows may or may not be there. " + e.getMessage(),
+          e.getCause());
+    }
+  }
+
+  @Override
+  public void close() {
+    try (held) {
+      if (ownsTransaction) {
+        tx.close();
+      }
+    }
+  }
+}

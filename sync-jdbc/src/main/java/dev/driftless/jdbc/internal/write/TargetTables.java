@@ -1,0 +1,112 @@
+package dev.driftless.jdbc.internal.write;
+
+import dev.driftless.core.Purpose;
+import dev.driftless.core.TableSchema;
+import dev.driftless.core.internal.Names;
+import dev.driftless.core.value.Kind;
+import dev.driftless.jdbc.dialect.Lookups;
+import dev.driftless.jdbc.dialect.TableInfo;
+import dev.driftless.jdbc.dialect.TableName;
+import dev.driftless.jdbc.dialect.Transaction;
+import dev.driftless.jdbc.internal.Connections;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.stream.IntStream;
+
+/** Finds the table for each schema, and creates or widens it where that is asked for. */
+final class TargetTables {
+  private final Connections database;
+  private final String schema;
+  private final WriteOptions options;
+
+  TargetTables(Connections database, String schema, WriteOptions options) {
+    this.database = database;
+    this.schema = schema;
+    this.options = options;
+  }
+
+  /** A plan for each schema. Nothing is created unless all that are missing could be written. */
+  List<TablePlan> plan(List<TableSchema> sources, Purpose purpose) {
+    Set<String> present = new TreeSet<>(database.relations(schema).keySet());
+    Map<TableName, List<String>> missing = new LinkedHashMap<>();
+    List<TableName> names = new ArrayList<>();
+    for (TableSchema source : sources) {
+      if (Connections.isOwn(source.name())) {
+        throw new IllegalArgumentException(
+            "Table " + source.name() + " cannot be written: driftless_* is the library's own");
+      }
+      TableName name = new TableName(schema, exactName(source, sources, present));
+      if (!present.contains(name.name()) && !missing.containsKey(name)) {
+        TablePlan.requireKey(source, source.key(), options, purpose);
+        missing.put(name, database.dialect().ddl().createTable(name, withMarker(source)));
+      }
+      names.add(name);
+    }
+    missing.forEach(database::create);
+    if (options.createMissing()) {
+      for (int i = 0; i < names.size(); i++) {
+        if (!missing.containsKey(names.get(i)) || names.indexOf(names.get(i)) < i) {
+          addMissingColumns(names.get(i), withMarker(sources.get(i)));
+        }
+      }
+    }
+    return database.read(
+        tx ->
+            IntStream.range(0, names.size())
+                .mapToObj(i -> plan(tx, names.get(i), sources.get(i), purpose))
+                .toList());
+  }
+
+  private String exactName(TableSchema source, List<TableSchema> all, Set<String> present) {
+    String what = "table in the target's schema " + schema;
+    // A table that another source names exactly is not this one's.
+    Set<String> free = new TreeSet<>(present);
+    all.stream()
+        .map(TableSchema::name)
+        .filter(name -> !name.equals(source.name()))
+        .forEach(free::remove);
+    Optional<String> found = Names.match(free, source.name(), what);
+    if (found.isEmpty() && !options.createMissing()) {
+      throw new IllegalArgumentException(
+          "No %s is named %s. Create it, or add createMissingTables()"
+              .formatted(what, source.name()));
+    }
+    return found.orElse(source.name());
+  }
+
+  private TableSchema withMarker(TableSchema source) {
+    String marker = options.softDelete();
+    return marker == null || source.columnNames().contains(marker)
+        ? source
+        : source.column(marker, Kind.BOOLEAN);
+  }
+
+  private void addMissingColumns(TableName name, TableSchema source) {
+    List<String> present =
+        database.read(tx -> tx.dialect().catalog().describe(tx, name)).columnNames();
+    List<String> statements =
+        source.columns().stream()
+            .filter(column -> TablePlan.match(present, column.name(), source).isEmpty())
+            .map(column -> database.dialect().ddl().addColumn(name, source, column))
+            .toList();
+    if (!statements.isEmpty()) {
+      database.execute(statements);
+    }
+  }
+
+  private TablePlan plan(Transaction tx, TableName name, TableSchema source, Purpose purpose) {
+    TableInfo table = tx.dialect().catalog().describe(tx, name);
+    if (table.traits().contains(TableInfo.Trait.NO_TRANSACTIONS)) {
+      throw new IllegalArgumentException(
+          "Table "
+              + name
+              + " has a storage engine without transactions, so a failure could lose or repeat rows. Change its engine");
+    }
+    return new TablePlan(source, table, tx.dialect(), options, purpose, Lookups.isEmpty(tx, name));
+  }
+}

@@ -1,0 +1,5 @@
+/** Databases as sources and destinations. */
+@NullMarked
+package dev.driftless.jdbc;
+
+import org.jspecify.annotations.NullMarked;
