@@ -21,6 +21,7 @@
     <module>sync-core</module>
     <module>sync-testkit</module>
     <module>sync-jdbc</module>
+    <module>benchmarks</module>
   </modules>
 
   <properties>

@@ -1,0 +1,45 @@
+package dev.driftless.benchmarks;
+
+import dev.driftless.benchmarks.harness.Scratch;
+import dev.driftless.benchmarks.harness.Servers;
+import dev.driftless.benchmarks.harness.Turns;
+import dev.driftless.benchmarks.load.Loads;
+import dev.driftless.benchmarks.orders.Sources;
+import dev.driftless.benchmarks.report.Conditions;
+import dev.driftless.benchmarks.report.Report;
+import java.io.IOException;
+import java.util.List;
+
+/** Runs the chosen workloads, and prints each one's report as soon as it is over. */
+public final class Benchmarks {
+  private Benchmarks() {}
+
+  public static void main(String[] args) throws IOException, InterruptedException {
+    List<String> arguments = List.of(args);
+    if (arguments.contains("--help")) {
+      System.out.print(Options.USAGE);
+      return;
+    }
+    try {
+      run(Options.parse(arguments));
+    } catch (Options.BadUsage e) {
+      System.err.print(e.getMessage() + "\n\n" + Options.USAGE);
+      System.exit(2);
+    }
+  }
+
+  private static void run(Options options) throws IOException, InterruptedException {
+    try (Scratch scratch = new Scratch();
+        Servers servers = new Servers()) {
+      Sources sources = new Sources(servers, scratch.folder(), options.rows());
+      Turns turns = new Turns(servers, scratch.folder(), options.runs());
+      Conditions conditions = new Conditions(options.rows(), options.runs());
+      for (Selection selection : Selection.of(Loads.all(servers, sources), options)) {
+        var results = turns.take(selection.workload(), selection.contestants());
+        System.out.println(Report.of(selection.workload(), results));
+        conditions.addPrograms(selection.contestants());
+      }
+      System.out.println(conditions.describe(servers));
+    }
+  }
+}

@@ -1,0 +1,41 @@
+package dev.driftless.benchmarks.harness;
+
+import dev.driftless.benchmarks.child.Endpoint;
+import dev.driftless.testkit.TestDatabase;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.regex.Pattern;
+
+/** Starts every Java contestant alike: a new JVM, the same flags and the same class path. */
+public final class ColdJvm {
+  public static final String FLAGS_VARIABLE = "DRIFTLESS_BENCH_JVM_FLAGS";
+
+  private ColdJvm() {}
+
+  public static List<String> flags() {
+    return Pattern.compile("\\s+")
+        .splitAsStream("-Xmx256m " + System.getenv().getOrDefault(FLAGS_VARIABLE, ""))
+        .toList();
+  }
+
+  public static Command command(Class<?> main, Route route, String... arguments) {
+    List<String> words = new ArrayList<>();
+    words.add(Path.of(System.getProperty("java.home"), "bin", "java").toString());
+    words.addAll(flags());
+    words.add("-cp");
+    words.add(System.getProperty("contestant.class.path", System.getProperty("java.class.path")));
+    words.add(main.getName());
+    words.addAll(List.of(arguments));
+    Map<String, String> environment = new HashMap<>();
+    environment.putAll(endpoint(route.source()).asVariables(Endpoint.SOURCE));
+    environment.putAll(endpoint(route.target()).asVariables(Endpoint.TARGET));
+    return new Command(Command.quote(words), environment);
+  }
+
+  private static Endpoint endpoint(TestDatabase database) {
+    return new Endpoint(database.url(), database.user(), database.password());
+  }
+}

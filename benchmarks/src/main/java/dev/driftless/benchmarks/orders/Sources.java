@@ -1,0 +1,53 @@
+package dev.driftless.benchmarks.orders;
+
+import dev.driftless.benchmarks.harness.Servers;
+import dev.driftless.testkit.Engine;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.channels.FileChannel;
+import java.nio.file.Path;
+import java.nio.file.StandardOpenOption;
+import java.util.EnumMap;
+import java.util.HashMap;
+import java.util.Map;
+
+/** The source tables and their files, each made on first use. Workloads only read them. */
+public final class Sources {
+  private record Key(Engine engine, Flaw flaw) {}
+
+  private final Servers servers;
+  private final Path folder;
+  private final int rows;
+  private final Map<Flaw, Path> files = new EnumMap<>(Flaw.class);
+  private final Map<Key, Source> tables = new HashMap<>();
+
+  public Sources(Servers servers, Path folder, int rows) {
+    this.servers = servers;
+    this.folder = folder;
+    this.rows = rows;
+  }
+
+  public Source table(Engine engine, Flaw flaw) {
+    return tables.computeIfAbsent(
+        new Key(engine, flaw),
+        key -> Source.fill(servers.newDatabase(engine), file(flaw), rows, flaw));
+  }
+
+  public Path file(Flaw flaw) {
+    return files.computeIfAbsent(flaw, this::generate);
+  }
+
+  private Path generate(Flaw flaw) {
+    Path file = folder.resolve("orders-" + flaw + ".tsv");
+    try {
+      OrdersFile.write(file, rows, flaw);
+      // The kernel would otherwise write it out during a timed run.
+      try (FileChannel channel = FileChannel.open(file, StandardOpenOption.WRITE)) {
+        channel.force(false);
+      }
+      return file;
+    } catch (IOException e) {
+      throw new UncheckedIOException("Cannot write " + file, e);
+    }
+  }
+}
