@@ -2,6 +2,7 @@ package dev.driftless.core.value;
 
 import java.math.BigDecimal;
 import java.math.BigInteger;
+import java.math.MathContext;
 import java.math.RoundingMode;
 import java.time.LocalDate;
 import java.time.LocalDateTime;
@@ -115,7 +116,7 @@ public final class Conversions {
       case INT16, INT32, INT64 -> BigDecimal.valueOf(((Number) value).longValue());
       case FLOAT32, FLOAT64 -> {
         double number = ((Number) value).doubleValue();
-        yield Double.isFinite(number) ? new BigDecimal(value.toString()) : (Object) number;
+        yield Double.isFinite(number) ? printed((Number) value) : (Object) number;
       }
       case BITS -> new BigDecimal(new BigInteger("0" + value, 2));
       case TEXT, JSON, OTHER -> {
@@ -131,6 +132,24 @@ public final class Conversions {
     };
   }
 
+  private static boolean printsAs(Number number, BigDecimal decimal) {
+    return new BigDecimal(number.toString()).compareTo(decimal) == 0
+        || printed(number).compareTo(decimal) == 0;
+  }
+
+  /** Before Java 19, some numbers print with needless digits: 2e23 as 1.9999999999999998E23. */
+  private static BigDecimal printed(Number number) {
+    boolean single = number instanceof Float;
+    BigDecimal text = new BigDecimal(number.toString());
+    for (int digits = single ? 6 : 15; digits < text.precision(); digits++) {
+      BigDecimal shorter = text.round(new MathContext(digits));
+      if ((single ? shorter.floatValue() : shorter.doubleValue()) == number.doubleValue()) {
+        return shorter.stripTrailingZeros();
+      }
+    }
+    return text;
+  }
+
   private static Object toFloat(Object value, Kind from, Kind to, boolean round) {
     Number number =
         (Number) (from == Kind.FLOAT32 || from == Kind.FLOAT64 ? value : toDecimal(value, from));
@@ -144,7 +163,7 @@ public final class Conversions {
     } else if (number instanceof BigDecimal decimal) {
       exact =
           new BigDecimal(near).compareTo(decimal) == 0
-              || (!from.isInteger() && new BigDecimal(result.toString()).compareTo(decimal) == 0);
+              || (!from.isInteger() && printsAs(result, decimal));
     } else {
       exact = Double.compare(near, number.doubleValue()) == 0;
     }

@@ -4,6 +4,7 @@ import dev.driftless.core.ColumnType;
 import dev.driftless.core.value.Decimals;
 import dev.driftless.core.value.Kind;
 import dev.driftless.core.value.Misfit;
+import dev.driftless.core.value.Values;
 import java.math.BigDecimal;
 import java.math.RoundingMode;
 
@@ -26,6 +27,14 @@ public final class NumberLimits {
                 : Double.isFinite(value.asDouble()),
         Misfit.OUT_OF_RANGE,
         "the column cannot hold NaN or infinity");
+  }
+
+  /** A decimal column that holds NaN and neither infinity. */
+  public static Limit noInfinity() {
+    return Limit.of(
+        value -> Decimals.isFinite(value) || Values.text(value).equals("NaN"),
+        Misfit.OUT_OF_RANGE,
+        "the column cannot hold infinity");
   }
 
   public static Limit noNegativeZero() {
@@ -57,6 +66,15 @@ public final class NumberLimits {
             value ->
                 value instanceof BigDecimal n ? n.setScale(scale, RoundingMode.HALF_UP) : value)
         .when(scale != ColumnType.ANY);
+  }
+
+  /** Like {@link #bits(int)}, but where a value's length is part of it, nothing is added. */
+  public static Limit bits(int width, ColumnType source) {
+    Limit padding = bits(width);
+    return source.kind().isText() && (source.kind() != Kind.BITS || source.size() == ColumnType.ANY)
+        ? Limit.of(padding.test(), padding.sqlState(), padding.reason())
+            .when(width != ColumnType.ANY)
+        : padding;
   }
 
   /** The width of a string of bits. A shorter one gets leading zeros, which keep its number. */

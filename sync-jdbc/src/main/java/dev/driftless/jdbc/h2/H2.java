@@ -27,6 +27,9 @@ public final class H2 implements Dialect {
   /** Bad hex digits, a trigger's exception, and a value that an ENUM or a domain refuses. */
   private static final Set<String> ABOUT_A_ROW = Set.of("90003", "90004", "90044", "90095");
 
+  private static final Pattern TOO_LONG =
+      Pattern.compile("Value too long for column \"(\\w+) [A-Z]");
+
   private static final Pattern SEQUENCE =
       Pattern.compile("NEXT VALUE FOR (\"((?:[^\"]|\"\")+)\"\\.\"((?:[^\"]|\"\")+)\")");
 
@@ -78,7 +81,8 @@ public final class H2 implements Dialect {
         String.valueOf(e.getMessage())
             .split("; SQL statement:", 2)[0]
             .replaceAll("(?s) VALUES \\( /\\*.*", "\"");
-    return Fault.of(cause, state, text);
+    Matcher column = TOO_LONG.matcher(text);
+    return new Fault(cause, state, text, column.find() ? column.group(1) : "", -1);
   }
 
   /** H2 checks row by row, and only an administrator can turn that off, with a commit. */

@@ -8,6 +8,7 @@ import dev.driftless.core.value.Kind;
 import dev.driftless.core.value.Misfit;
 import dev.driftless.core.value.Times;
 import dev.driftless.core.value.Values;
+import dev.driftless.jdbc.dialect.JsonLimits;
 import dev.driftless.jdbc.dialect.Limit;
 import dev.driftless.jdbc.dialect.Mapping;
 import dev.driftless.jdbc.dialect.NumberLimits;
@@ -35,6 +36,7 @@ record H2Type(ColumnType type, String base) implements Mapping {
   private static final LocalDate FIRST_DAY = LocalDate.of(-290_000, 1, 1);
   private static final LocalDate LAST_DAY = LocalDate.of(5_874_897, 12, 31);
   private static final int MAX_LENGTH = 1_000_000_000;
+  private static final Pattern OFFSET = Pattern.compile(":\\d\\d(\\.\\d+)? ?(Z|[+-]\\d)");
 
   static H2Type of(String base, int precision, int scale) {
     int size = precision >= MAX_LENGTH ? ColumnType.ANY : precision;
@@ -141,7 +143,7 @@ record H2Type(ColumnType type, String base) implements Mapping {
 
   @Override
   public String placeholder() {
-    return type.kind() == Kind.JSON ? "? FORMAT JSON" : "?";
+    return type.kind() == Kind.JSON ? "(? FORMAT JSON)" : "?";
   }
 
   @Override
@@ -179,6 +181,7 @@ record H2Type(ColumnType type, String base) implements Mapping {
           Storage.of(
               kind,
               TextLimits.characters(type.size(), source),
+              utf16Units().when(!same && type.size() > 0),
               TextLimits.padding(source, type.size()).when(type.padded() && !source.padded()),
               TextLimits.oneOf(TextLimits.labels(base)).when(base.startsWith("ENUM")));
       case BINARY ->
@@ -201,7 +204,10 @@ record H2Type(ColumnType type, String base) implements Mapping {
           Storage.of(
               kind,
               fractionInText().when(!same && type.scale() >= 0),
-              elements().when(!same && isArray()));
+              elements().when(!same && isArray()),
+              offsetInText(true).when(!same && base.equals("TIME WITH TIME ZONE")),
+              sameFields().when(!same && base.startsWith("INTERVAL") && !isArray()));
+      case JSON -> Storage.of(kind, JsonLimits.valid().when(source.kind() != Kind.JSON));
       default -> Storage.of(kind);
     };
   }
@@ -220,6 +226,37 @@ record H2Type(ColumnType type, String base) implements Mapping {
                     : value);
   }
 
+  /** H2 counts a character beyond the basic plane twice. */
+  private Limit utf16Units() {
+    return Limit.of(
+        value ->
+            value.length() <= type.size()
+                || withoutPadding(Values.text(value)).length() <= type.size(),
+        Misfit.TOO_LONG,
+        "the text is longer than the column's " + type.size() + " UTF-16 units");
+  }
+
+  private String withoutPadding(String text) {
+    return type.padded() ? text.replaceFirst(" +$", "") : text;
+  }
+
+  /** H2 adds or takes away an offset by the JVM's zone. */
+  private static Limit offsetInText(boolean wanted) {
+    return Limit.of(
+        value -> OFFSET.matcher(Values.text(value)).find() == wanted,
+        Misfit.BAD_TIME,
+        wanted ? "the time has no offset" : "the column keeps no offset");
+  }
+
+  /** H2 drops the hours of an interval that goes into a column of days. */
+  private Limit sameFields() {
+    String fields = "'" + base.substring("INTERVAL".length());
+    return Limit.of(
+        value -> Values.text(value).endsWith(fields),
+        Misfit.BAD_TIME,
+        "the text is not an " + base);
+  }
+
   private Limit fractionInText() {
     Pattern longer = Pattern.compile("\\.\\d{" + Math.max(0, type.scale()) + ",}[1-9]");
     return Limit.of(
@@ -231,7 +268,8 @@ record H2Type(ColumnType type, String base) implements Mapping {
   /** H2 would round or cut an element as it would a value of that type. */
   private Limit elements() {
     Matcher element =
-        Pattern.compile("([^(]*?)(?:\\((\\d+)(?:, ?(\\d+))?\\))?( WITH TIME ZONE)? ARRAY")
+        Pattern.compile(
+                "(?s)(ENUM.*|[^(]*?)(?:\\((\\d+)(?:, ?(\\d+))?\\))?( WITH TIME ZONE)? ARRAY")
             .matcher(base);
     if (!element.matches()) {
       return Limit.NONE;
@@ -252,11 +290,15 @@ record H2Type(ColumnType type, String base) implements Mapping {
             ? Integer.parseInt(element.group(3))
             : name.startsWith("TIME") ? first : 0;
     Storage storage = of(name, first, second).storage(ColumnType.of(Kind.TEXT));
+    Storage zone =
+        Storage.of(
+            Kind.TEXT, offsetInText(name.endsWith(" ZONE")).when(name.matches("DATE|TIME.*")));
     return Limit.of(
         value -> {
           for (String text : H2Arrays.parse(Values.text(value))) {
             if (text != null) {
               storage.convert(Values.field(text, Kind.TEXT), false, new Bytes(32));
+              zone.convert(Values.field(text, Kind.TEXT), false, new Bytes(32));
             }
           }
           return true;

@@ -119,6 +119,8 @@ final class LoadData {
           switch (type.type().kind()) {
             case BOOLEAN, BITS -> "CAST(CONV(%s, 2, 10) AS UNSIGNED)";
             case TEXT, JSON, UUID, OTHER -> type.isUtf8() ? "" : "CONVERT(%s USING utf8mb4)";
+            // As text, the year 0 would be read as 2000.
+            case INT16 -> type.base().equals("year") ? "CAST(%s AS UNSIGNED)" : "";
             default -> "";
           };
       if (conversion.isEmpty()) {

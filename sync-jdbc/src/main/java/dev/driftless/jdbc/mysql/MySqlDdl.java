@@ -34,14 +34,18 @@ final class MySqlDdl extends JooqDdl {
 
   @Override
   protected boolean canReuse(Column column, TableSchema schema) {
+    if (MySqlLabels.mayBeHidden(column.type().declaration())) {
+      return false;
+    }
     // A key on a TEXT or BLOB column needs a prefix, which would merge keys that start alike.
     return !schema.key().contains(column.name())
-        || !column.type().declaration().matches("\\w*(text|blob)\\b.*");
+        || !column.type().declaration().matches("\\w*(text|blob|json)\\b.*");
   }
 
   @Override
   protected String declare(Column column, TableSchema schema) {
     ColumnType type = column.type();
+    int mostScale = mariaDb ? 38 : 30;
     return switch (type.kind()) {
       case BOOLEAN -> "tinyint(1)";
       case INT16 -> "smallint";
@@ -49,10 +53,10 @@ final class MySqlDdl extends JooqDdl {
       case INT64 -> "bigint";
       case DECIMAL ->
           type.size() > 0
-                  && type.scale() <= 30
+                  && type.scale() <= mostScale
                   && wholeDigits(type) + Math.max(type.scale(), 0) <= 65
               ? "decimal" + digits(type)
-              : type.size() > 0 && type.scale() <= 30
+              : type.size() > 0 && type.scale() <= mostScale
                   ? "decimal(65," + Math.max(type.scale(), 0) + ")"
                   : "decimal(65,30)";
       case FLOAT32 -> "float";
@@ -64,7 +68,7 @@ final class MySqlDdl extends JooqDdl {
       // A TIMESTAMP would end in 2038, so an instant is a DATETIME in UTC.
       case TIMESTAMP, INSTANT -> "datetime" + fraction(type, 6);
       case UUID -> "char(36) COLLATE ascii_bin";
-      case JSON -> "json";
+      case JSON -> schema.key().contains(column.name()) ? text(column, schema) : "json";
       case BITS ->
           type.size() > 1 && type.size() <= 64 ? "bit(" + type.size() + ")" : text(column, schema);
       case TEXT, OTHER -> text(column, schema);

@@ -26,11 +26,8 @@ import java.sql.SQLException;
 import java.sql.Types;
 import java.time.LocalDate;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 import java.util.UUID;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -179,7 +176,7 @@ record MySqlType(ColumnType type, String base, boolean unsigned, String charset,
               NumberLimits.finite(),
               NumberLimits.noNegativeZero(),
               decimals().when(type.scale() >= 0 && !same));
-      case BITS -> Storage.of(kind, NumberLimits.bits(type.size()));
+      case BITS -> Storage.of(kind, NumberLimits.bits(type.size(), source));
       case TEXT ->
           Storage.of(
               kind,
@@ -190,15 +187,16 @@ record MySqlType(ColumnType type, String base, boolean unsigned, String charset,
               TextLimits.bytes(octets).when(base.endsWith("text") && isUtf8()),
               TextLimits.without(0xf0, 0xff, "four-byte characters")
                   .when(isUtf8() && !charset.equals("utf8mb4")),
-              base.equals("enum")
-                  ? TextLimits.oneOf(labels())
-                  : base.equals("set") ? members() : Limit.NONE);
+              base.equals("enum") || base.equals("set")
+                  ? MySqlLabels.limit(type.declaration(), same)
+                  : Limit.NONE);
       case BINARY ->
           Storage.of(
               kind,
               base.equals("binary")
                   ? TextLimits.exactBytes(type.size())
-                  : TextLimits.bytes(octets).when(octets > 0));
+                  : TextLimits.bytes(octets).when(octets > 0),
+              geometry().when(!base.matches(".*binary|.*blob|vector")));
       case TIME ->
           Storage.of(kind, TimeLimits.fraction(type.scale()), TimeLimits.time(-MAX_TIME, MAX_TIME));
       case DATE ->
@@ -212,8 +210,10 @@ record MySqlType(ColumnType type, String base, boolean unsigned, String charset,
                   TimeLimits.days(FIRST_DAY, LAST_DAY, false)),
               source,
               type.scale());
+      // A document may hold a DECIMAL, whose text the server reads back as a double.
       case JSON ->
-          same ? Storage.of(kind) : Storage.of(kind, JsonLimits.distinctKeysAndShortNumbers());
+          Storage.of(
+              kind, same ? JsonLimits.shortNumbers() : JsonLimits.distinctKeysAndShortNumbers());
       default -> Storage.of(kind);
     };
   }
@@ -252,32 +252,12 @@ record MySqlType(ColumnType type, String base, boolean unsigned, String charset,
                     : value);
   }
 
-  private List<String> labels() {
-    return TextLimits.labels(type.declaration()).stream()
-        .map(
-            label ->
-                Pattern.compile("\\\\(.)")
-                    .matcher(label)
-                    .replaceAll(escape -> unescaped(escape.group(1))))
-        .toList();
-  }
-
-  private static String unescaped(String letter) {
-    return Matcher.quoteReplacement(
-        Map.of("n", "\n", "r", "\r", "0", "\0").getOrDefault(letter, letter));
-  }
-
-  /** A SET gives its members back once each, in the order of its declaration. */
-  private Limit members() {
-    List<String> labels = labels();
+  /** The server's own error does not name the column. */
+  private static Limit geometry() {
     return Limit.of(
-        value -> {
-          List<String> given = List.of(Values.text(value).split(",", -1));
-          return value.length() == 0
-              || labels.stream().filter(given::contains).toList().equals(given);
-        },
+        value -> value.length() > 8 && (value.data()[value.offset() + 4] & 0xfe) == 0,
         Misfit.BAD_VALUE,
-        "the text is not a list of the column's labels in their order");
+        "the value is not an SRID followed by well-known binary");
   }
 
   boolean isUtf8() {

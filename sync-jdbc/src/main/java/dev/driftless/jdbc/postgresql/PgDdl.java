@@ -51,7 +51,8 @@ final class PgDdl extends JooqDdl {
       case TIMESTAMP -> "timestamp" + fraction(type, 6);
       case INSTANT -> "timestamptz" + fraction(type, 6);
       case UUID -> "uuid";
-      case JSON -> "json";
+      // A json column has no equality, and so cannot be in a key.
+      case JSON -> schema.key().contains(column.name()) ? "text" : "json";
       case BITS -> sized ? "bit(" + type.size() + ")" : "varbit";
       case OTHER -> "text";
     };

@@ -96,9 +96,24 @@ record PgType(
     return base.equals("money");
   }
 
-  /** Whether the column's length or scale can round parts of a value that we cannot check. */
-  boolean mayRoundUnseen() {
-    return (type.kind() == Kind.OTHER || base.equals("varbit")) && !declared.equals(unbounded);
+  /**
+   * Whether only the server can tell if it would alter a value from such a column as it parses it.
+   */
+  boolean mayAlterUnseen(ColumnType source) {
+    boolean same =
+        !base.isEmpty()
+            && source.database().equals(PostgreSql.NAME)
+            && source.declaration().equals(type.declaration());
+    return !same
+        && (type.kind() == Kind.OTHER || (base.equals("varbit") && !declared.equals(unbounded)));
+  }
+
+  /** The condition that an expression of type text would not come back from the column as it is. */
+  String alters(String text) {
+    // These pad their elements, which leaves them equal.
+    return base.equals("_numeric") || base.equals("_bpchar")
+        ? cast(text) + " <> CAST(" + text + " AS " + unbounded + ")"
+        : "concat(" + cast(text) + ") <> " + text;
   }
 
   /** The value of an expression of type text as this type. */
@@ -143,7 +158,8 @@ record PgType(
               kind,
               NumberLimits.scale(type.scale()),
               NumberLimits.wholeDigits(type),
-              NumberLimits.finite().when(isMoney()));
+              NumberLimits.finite().when(isMoney()),
+              NumberLimits.noInfinity().when(type.size() != ColumnType.ANY));
       case TEXT ->
           Storage.of(
               kind,
@@ -169,10 +185,9 @@ record PgType(
               kind,
               base.equals("jsonb") && (foreign || !source.declaration().equals(base))
                   ? JsonLimits.distinctKeys()
-                  : noNul);
-      case BITS -> Storage.of(kind, NumberLimits.bits(type.size()));
-      case OTHER ->
-          Storage.of(kind, noNul, TextLimits.bytes(1).when(foreign && base.equals("char")));
+                  : source.kind() == Kind.JSON ? noNul : JsonLimits.valid());
+      case BITS -> Storage.of(kind, NumberLimits.bits(type.size(), source));
+      case OTHER -> Storage.of(kind, noNul);
       default -> Storage.of(kind);
     };
   }

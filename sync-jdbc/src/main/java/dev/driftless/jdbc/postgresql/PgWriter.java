@@ -194,27 +194,35 @@ final class PgWriter implements RowWriter {
   private void refuseRounding(Target target, Rows rows) {
     for (int i = 0; i < target.columns().size(); i++) {
       PgType type = PgType.of(target.columns().get(i));
-      if (!type.mayRoundUnseen()
-          || target.schema().columns().get(i).type().declaration().equals(type.declared())) {
+      if (!type.mayAlterUnseen(target.schema().columns().get(i).type())) {
         continue;
       }
       Target one = target.select(new int[] {i});
-      String differs =
-          type.base().equals("_numeric") || type.base().equals("_bpchar")
-              ? "%s <> CAST(v AS %s)"
-              : "concat(%s) <> concat(CAST(v AS %s))";
-      List<Integer> rounded =
-          tx.query(
-              "SELECT n - 1 FROM unnest(CAST(? AS text[])) WITH ORDINALITY u(v, n) WHERE %s LIMIT 1"
-                  .formatted(differs.formatted(type.cast("v"), type.unbounded())),
-              row -> row.getInt(1),
-              (Object) texts(one, rows.project(one.schema(), new int[] {i})).get(0));
+      List<Integer> rounded;
+      try {
+        rounded =
+            tx.query(
+                "SELECT n - 1 FROM unnest(CAST(? AS text[])) WITH ORDINALITY u(v, n) WHERE "
+                    + type.alters("v")
+                    + " LIMIT 1",
+                row -> row.getInt(1),
+                (Object) texts(one, rows.project(one.schema(), new int[] {i})).get(0));
+      } catch (RowFault e) {
+        Fault unparsed = e.fault();
+        throw new RowFault(
+            new Fault(
+                unparsed.cause(),
+                unparsed.sqlState(),
+                unparsed.text(),
+                one.columns().get(0).name(),
+                -1));
+      }
       if (!rounded.isEmpty()) {
         throw new RowFault(
             new Fault(
                 Fault.Cause.VALUE,
                 Misfit.OUT_OF_RANGE,
-                "the column's type " + type.declared() + " would round or cut the value",
+                "the column's type " + type.declared() + " would round, cut or rewrite the value",
                 one.columns().get(0).name(),
                 rounded.get(0)));
       }

@@ -5,7 +5,6 @@ import dev.driftless.jdbc.dialect.Catalog;
 import dev.driftless.jdbc.dialect.ColumnInfo;
 import dev.driftless.jdbc.dialect.Constraints;
 import dev.driftless.jdbc.dialect.ForeignKey;
-import dev.driftless.jdbc.dialect.ResultSets;
 import dev.driftless.jdbc.dialect.TableInfo;
 import dev.driftless.jdbc.dialect.TableName;
 import dev.driftless.jdbc.dialect.Transaction;
@@ -73,16 +72,20 @@ final class SqliteCatalog implements Catalog {
       indexes.add(new TableInfo.Index("", key, true, true));
     }
     boolean strict = upper.matches("(?s).*\\)[^)]*\\bSTRICT\\b[^)]*");
+    // For a column of a view that has no type, the pragma says BLOB.
     List<ColumnInfo> columns =
-        tx.query(
-            "SELECT name, type, \"notnull\", hidden FROM pragma_table_xinfo(?, ?) WHERE hidden <> 1",
-            row -> {
-              String declaration =
-                  strict && row.getString(2).equalsIgnoreCase("ANY") ? "" : row.getString(2);
-              boolean nullable = !row.getBoolean(3) && !(rowId && key.contains(row.getString(1)));
-              return column(row.getString(1), declaration, nullable, row.getInt(4) > 1);
-            },
-            name);
+        upper.startsWith("CREATE VIEW")
+            ? ResultTypes.of(tx, tx.dialect().quote(table))
+            : tx.query(
+                "SELECT name, type, \"notnull\", hidden FROM pragma_table_xinfo(?, ?) WHERE hidden <> 1",
+                row -> {
+                  String declaration =
+                      strict && row.getString(2).equalsIgnoreCase("ANY") ? "" : row.getString(2);
+                  boolean nullable =
+                      !row.getBoolean(3) && !(rowId && key.contains(row.getString(1)));
+                  return column(row.getString(1), declaration, nullable, row.getInt(4) > 1);
+                },
+                name);
     List<String> names = columns.stream().map(ColumnInfo::name).toList();
     Map<String, List<String>> checks = new HashMap<>();
     NAMED_CHECK
@@ -189,12 +192,8 @@ final class SqliteCatalog implements Catalog {
             .toList();
   }
 
-  /** For an expression, the driver gives the type of its value in the first row. */
   @Override
   public List<ColumnInfo> describe(Transaction tx, String query) {
-    return ResultSets.columns(
-        tx,
-        "SELECT * FROM " + query + " LIMIT 1",
-        (result, i) -> column(result.getColumnLabel(i), result.getColumnTypeName(i), true, false));
+    return ResultTypes.of(tx, query);
   }
 }

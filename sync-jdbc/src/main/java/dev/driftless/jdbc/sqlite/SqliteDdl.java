@@ -4,8 +4,10 @@ import dev.driftless.core.Column;
 import dev.driftless.core.ColumnType;
 import dev.driftless.core.TableSchema;
 import dev.driftless.jdbc.dialect.JooqDdl;
+import dev.driftless.jdbc.dialect.TableName;
 import dev.driftless.jdbc.dialect.Target;
 import dev.driftless.jdbc.dialect.Transaction;
+import java.util.List;
 import java.util.UUID;
 
 /** SQLite's column types and temporary tables. */
@@ -13,6 +15,9 @@ final class SqliteDdl extends JooqDdl {
 
   /** A REAL gives back every decimal of so many digits. */
   private static final int EXACT_DIGITS = 15;
+
+  /** Stands in for no type, which jOOQ would write as "", a numeric one. No name can hold a NUL. */
+  private static final String NO_TYPE = "\0";
 
   SqliteDdl() {
     super(
@@ -22,13 +27,36 @@ final class SqliteDdl extends JooqDdl {
   }
 
   @Override
+  public List<String> createTable(TableName name, TableSchema schema) {
+    return super.createTable(name, schema).stream().map(SqliteDdl::withoutStandIns).toList();
+  }
+
+  @Override
+  public String addColumn(TableName name, TableSchema schema, Column column) {
+    return withoutStandIns(super.addColumn(name, schema, column));
+  }
+
+  private static String withoutStandIns(String sql) {
+    return sql.replace(" \"" + NO_TYPE + "\"", "");
+  }
+
+  @Override
+  protected boolean canReuse(Column column, TableSchema schema) {
+    return !column.type().declaration().isEmpty();
+  }
+
+  @Override
   protected String declare(Column column, TableSchema schema) {
     ColumnType type = column.type();
+    if (type.database().equals(Sqlite.NAME) && type.declaration().isEmpty()) {
+      return NO_TYPE;
+    }
     return switch (type.kind()) {
       case BOOLEAN -> "BOOLEAN";
       case INT16, INT32, INT64 -> "INTEGER";
       case DECIMAL ->
-          type.size() > 0 && (type.scale() == 0 ? type.size() <= 18 : type.size() <= EXACT_DIGITS)
+          type.size() > 0
+                  && (type.scale() <= 0 ? wholeDigits(type) <= 18 : type.size() <= EXACT_DIGITS)
               ? "NUMERIC" + digits(type)
               : "TEXT";
       case FLOAT32, FLOAT64 -> "REAL";

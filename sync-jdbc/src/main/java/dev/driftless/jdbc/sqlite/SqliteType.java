@@ -13,6 +13,7 @@ import java.sql.SQLException;
 import java.sql.Types;
 import java.util.Locale;
 import java.util.Optional;
+import java.util.Set;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
@@ -36,6 +37,17 @@ record SqliteType(ColumnType type, Affinity affinity) implements Mapping {
           case NUMERIC -> intended(upper);
         };
     return new SqliteType(type.declared(Sqlite.NAME, declaration), affinity);
+  }
+
+  /** A column without a type, whose values seen so far have these storage classes. */
+  static SqliteType holding(Set<String> classes) {
+    Kind kind = Kind.TEXT;
+    if (classes.equals(Set.of("INTEGER", "FLOAT"))) {
+      kind = Kind.DECIMAL;
+    } else if (classes.size() == 1) {
+      kind = declared(classes.iterator().next()).type.kind();
+    }
+    return new SqliteType(ColumnType.of(kind).declared(Sqlite.NAME, ""), Affinity.NONE);
   }
 
   /** What a name that SQLite does not know tells about the values. */
