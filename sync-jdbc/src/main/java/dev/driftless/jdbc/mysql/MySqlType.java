@@ -187,6 +187,7 @@ record MySqlType(ColumnType type, String base, boolean unsigned, String charset,
               TextLimits.bytes(octets).when(base.endsWith("text") && isUtf8()),
               TextLimits.without(0xf0, 0xff, "four-byte characters")
                   .when(isUtf8() && !charset.equals("utf8mb4")),
+              notReplacedInCp932().when(charset.equals("cp932")),
               base.equals("enum") || base.equals("set")
                   ? MySqlLabels.limit(type.declaration(), same)
                   : Limit.NONE);
@@ -250,6 +251,17 @@ record MySqlType(ColumnType type, String base, boolean unsigned, String charset,
                         type.kind(),
                         true)
                     : value);
+  }
+
+  /**
+   * The one character of the basic plane that any character set turns into another without an
+   * error.
+   */
+  private static Limit notReplacedInCp932() {
+    return Limit.of(
+        value -> Values.text(value).indexOf(0x6661) < 0,
+        Misfit.BAD_CHARACTER,
+        "the column cannot hold U+6661");
   }
 
   /** The server's own error does not name the column. */

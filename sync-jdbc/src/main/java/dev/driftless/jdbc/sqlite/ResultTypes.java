@@ -5,6 +5,8 @@ import dev.driftless.jdbc.dialect.ColumnInfo;
 import dev.driftless.jdbc.dialect.ResultSets;
 import dev.driftless.jdbc.dialect.Transaction;
 import java.sql.ResultSet;
+import java.sql.ResultSetMetaData;
+import java.sql.SQLException;
 import java.sql.Statement;
 import java.util.ArrayList;
 import java.util.HashSet;
@@ -27,7 +29,7 @@ final class ResultTypes {
         ResultSets.columns(
             tx,
             query + 0,
-            (result, i) -> new Named(result.getColumnLabel(i), result.getColumnTypeName(i)));
+            (result, i) -> new Named(result.getColumnLabel(i), declaration(result, i)));
     boolean declared = named.stream().noneMatch(column -> column.type().equals(UNKNOWN));
     List<Set<String>> seen = classes(tx, query + (declared ? 0 : SAMPLE_ROWS), named.size());
     List<ColumnInfo> columns = new ArrayList<>();
@@ -45,6 +47,13 @@ final class ResultTypes {
               new Column(named.get(i).name(), type.type(), true), ColumnInfo.Role.PLAIN, type));
     }
     return columns;
+  }
+
+  private static String declaration(ResultSetMetaData result, int index) throws SQLException {
+    String name = result.getColumnTypeName(index);
+    return name.matches("NUMERIC|DECIMAL") && result.getPrecision(index) > 0
+        ? name + "(" + result.getPrecision(index) + "," + result.getScale(index) + ")"
+        : name;
   }
 
   /** Where no type is declared, the driver names the storage class of the current value. */
