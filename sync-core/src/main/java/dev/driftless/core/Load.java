@@ -12,6 +12,7 @@ import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
 import java.util.StringJoiner;
@@ -105,8 +106,13 @@ final class Load {
     List<Split> all = splits.stream().flatMap(List::stream).toList();
     expect(all);
     if (mode == LoadMode.KEEP) {
-      for (int level = 0; level < splits.size(); level++) {
-        loadLevel(level, splits.get(level));
+      try {
+        for (int level = 0; level < splits.size(); level++) {
+          loadLevel(level, splits.get(level));
+        }
+      } catch (SyncException e) {
+        forgetStaleParents(done, e);
+        throw e;
       }
       commit(unit -> unit.commit(null, null));
     } else if (attempt.sharesTransactions()
@@ -117,6 +123,43 @@ final class Load {
       replaceAtOnce(
           levels.stream().flatMap(level -> splits(level, bounds, Set.of()).stream()).toList());
     }
+  }
+
+  /**
+   * The rows of a resumed load can refer to parents that are newer than the splits delivered
+   * before. Unless those are read again, every further run would fail on the same rows.
+   */
+  private void forgetStaleParents(Set<String> done, SyncException failure) {
+    Set<String> stale =
+        attempt.tally().report(SyncReport.Outcome.FAILED).rejects().stream()
+            .filter(Load::lacksParent)
+            .map(Reject::table)
+            .distinct()
+            .flatMap(table -> Dependencies.ancestors(table, parents).stream())
+            .collect(Collectors.toSet());
+    List<byte[]> splits =
+        done.stream()
+            .filter(id -> stale.contains(id.substring(0, id.lastIndexOf('#'))))
+            .map(id -> id.getBytes(UTF_8))
+            .toList();
+    if (splits.isEmpty() || failure instanceof PassingFault) {
+      return;
+    }
+    try (StateTransaction state = attempt.lease().begin()) {
+      state.remove(SPLITS, splits);
+      state.commit();
+      attempt.notice(
+          "Rows lack parents that may be newer than this load, so the next run reads %s again"
+              .formatted(stale));
+    } catch (RuntimeException alsoFailed) {
+      failure.addSuppressed(alsoFailed);
+    }
+  }
+
+  /** Some databases have one SQLState for all their constraints. */
+  private static boolean lacksParent(Reject reject) {
+    return reject.sqlState().equals("23503")
+        || reject.reason().toLowerCase(Locale.ROOT).contains("foreign key");
   }
 
   private Checkpoint fingerprint() {

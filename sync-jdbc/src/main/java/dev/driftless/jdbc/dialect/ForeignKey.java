@@ -68,6 +68,15 @@ public record ForeignKey(
         .collect(joining(" AND "));
   }
 
+  /** The condition that row {@code t} of the parent has a child. */
+  public String referred(Dialect dialect) {
+    return "EXISTS (SELECT 1 FROM "
+        + dialect.quote(child)
+        + " c WHERE "
+        + join(dialect, "c", "t")
+        + ")";
+  }
+
   /** The condition that row {@code t} of the child has no parent in any of these tables. */
   public String orphaned(Dialect dialect, String... parentTables) {
     return Stream.concat(

@@ -21,8 +21,8 @@ import java.util.regex.Pattern;
 public final class H2 implements Dialect {
   static final String NAME = "H2";
 
-  /** A lock that was not granted, a concurrent update, and a broken connection. */
-  private static final Set<String> PASSING = Set.of("HYT00", "90131", "90067");
+  /** A lock that was not granted, a concurrent update, and a broken or closed connection. */
+  private static final Set<String> PASSING = Set.of("HYT00", "90131", "90067", "90007");
 
   /** Bad hex digits, a trigger's exception, and a value that an ENUM or a domain refuses. */
   private static final Set<String> ABOUT_A_ROW = Set.of("90003", "90004", "90044", "90095");

@@ -9,6 +9,7 @@ import dev.driftless.jdbc.dialect.Catalog;
 import dev.driftless.jdbc.dialect.Dialect;
 import dev.driftless.jdbc.dialect.TableName;
 import dev.driftless.jdbc.dialect.Transaction;
+import java.sql.SQLException;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
@@ -98,8 +99,13 @@ public final class Connections {
 
   /** How many readers, or writers, fit in the pool beside as many of the other and a lease. */
   public int lanes() {
-    return pool instanceof HikariDataSource hikari
-        ? Math.max(1, (hikari.getMaximumPoolSize() - 1) / 2)
-        : Integer.MAX_VALUE;
+    try {
+      // Frameworks hand out their pool inside a wrapper.
+      return pool.isWrapperFor(HikariDataSource.class)
+          ? Math.max(1, (pool.unwrap(HikariDataSource.class).getMaximumPoolSize() - 1) / 2)
+          : Integer.MAX_VALUE;
+    } catch (SQLException cannotTell) {
+      return Integer.MAX_VALUE;
+    }
   }
 }

@@ -50,6 +50,10 @@ public final class Dialects {
         pool.addDataSourceProperty("socketTimeout", Long.toString(timeout.toMillis()));
       }
       // A database in memory is gone with its last connection.
+      case "sqlite" -> {
+        pool.setMaxLifetime(0);
+        pool.setReadOnly(Sqlite.opensReadOnly(pool.getJdbcUrl()));
+      }
       default -> pool.setMaxLifetime(0);
     }
   }

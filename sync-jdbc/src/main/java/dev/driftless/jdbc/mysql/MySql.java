@@ -49,7 +49,7 @@ public final class MySql implements Dialect {
   private static final Pattern ROW = Pattern.compile("at row (\\d{1,9})$");
 
   private final String name;
-  private final MySqlSessions sessions = new MySqlSessions();
+  private final MySqlSessions sessions;
   private final Catalog catalog;
   private final Ddl ddl;
   private final LoadData loadData;
@@ -73,6 +73,7 @@ public final class MySql implements Dialect {
     }
     catalog = new MySqlCatalog(name);
     ddl = new MySqlDdl(name);
+    sessions = new MySqlSessions(name.equals(MARIADB));
   }
 
   @Override

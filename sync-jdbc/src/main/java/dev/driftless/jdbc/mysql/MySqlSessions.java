@@ -33,6 +33,12 @@ final class MySqlSessions implements Sessions {
   private static final String STRICT =
       "'STRICT_ALL_TABLES,NO_AUTO_VALUE_ON_ZERO,ALLOW_INVALID_DATES,NO_ENGINE_SUBSTITUTION'";
 
+  private final boolean cachesSubqueries;
+
+  MySqlSessions(boolean cachesSubqueries) {
+    this.cachesSubqueries = cachesSubqueries;
+  }
+
   @Override
   public void begin(Transaction tx, Access access, Duration lockWait, Duration idleLimit) {
     List<String> before =
@@ -65,9 +71,20 @@ final class MySqlSessions implements Sessions {
             "1",
             "1",
             "0"));
+    if (cachesSubqueries && access == Access.WRITE) {
+      stopCachingSubqueries(tx);
+    }
     tx.execute(
         "SET TRANSACTION ISOLATION LEVEL "
             + (access == Access.SNAPSHOT ? "REPEATABLE READ" : "READ COMMITTED"));
+  }
+
+  /** MariaDB would answer a subquery for 'AB' from its cache for 'ab', and so pass over a row. */
+  private static void stopCachingSubqueries(Transaction tx) {
+    if (tx.strings("SELECT @@optimizer_switch").get(0).contains("subquery_cache=on")) {
+      tx.afterwards(() -> tx.execute("SET SESSION optimizer_switch = 'subquery_cache=on'"));
+      tx.execute("SET SESSION optimizer_switch = 'subquery_cache=off'");
+    }
   }
 
   private static String seconds(Duration span) {

@@ -72,9 +72,11 @@ public final class PostgreSql implements Dialect {
     // The parsers of tsvector and tsquery report bad input as a syntax error.
     boolean badSearchText =
         state.equals("42601") && String.valueOf(server.getFile()).startsWith("ts");
+    // A policy that refuses one row has the state of a missing right to the whole table.
+    boolean byPolicy = state.equals("42501") && "ExecWithCheckOptions".equals(server.getRoutine());
     if (state.equals("23P01")) {
       cause = Fault.Cause.UNIQUE;
-    } else if (ABOUT_A_ROW.contains(state) || badSearchText) {
+    } else if (ABOUT_A_ROW.contains(state) || badSearchText || byPolicy) {
       cause = Fault.Cause.VALUE;
     }
     Matcher copy = COPY_CONTEXT.matcher(Objects.requireNonNullElse(server.getWhere(), ""));

@@ -24,6 +24,8 @@ public final class Sqlite implements Dialect {
   private static final Pattern MESSAGE =
       Pattern.compile("^\\[(\\w+)][^(]*\\((.*)\\)$", Pattern.DOTALL);
 
+  private static final Pattern OPEN_MODE = Pattern.compile("[?&]open_mode=(\\d{1,9})");
+
   private final Sessions sessions = new SqliteSessions();
   private final Catalog catalog = new SqliteCatalog();
   private final Ddl ddl = new SqliteDdl();
@@ -42,6 +44,12 @@ public final class Sqlite implements Dialect {
             "An in-memory SQLite database is private to one connection, and a pipeline needs several. Use a file");
       }
     }
+  }
+
+  /** A pool must be told, since the driver refuses to have that flag set to anything else. */
+  public static boolean opensReadOnly(String url) {
+    Matcher mode = OPEN_MODE.matcher(url);
+    return mode.find() && (Integer.parseInt(mode.group(1)) & 1) != 0;
   }
 
   @Override
@@ -68,7 +76,9 @@ public final class Sqlite implements Dialect {
   @Override
   public Fault classify(SQLException e) {
     Matcher parts = MESSAGE.matcher(String.valueOf(e.getMessage()));
-    if (!parts.matches()) {
+    if ("database connection closed".equals(e.getMessage())) {
+      return Fault.of(Fault.Cause.PASSING, "08003", e.getMessage());
+    } else if (!parts.matches()) {
       return Fault.of(Fault.standardCause(e), e.getSQLState(), e.getMessage());
     }
     String code = parts.group(1);

@@ -42,6 +42,9 @@ public final class Loads {
                       .map(Source::name)
                       .toList());
           snapshots.add(snapshot);
+        } else {
+          run.notice(
+              "The source is read without one snapshot, which would block the writes to the same database");
         }
         for (Relation relation : relations) {
           tables.add(new RangedTable(relation, snapshot, run.pageSize()));

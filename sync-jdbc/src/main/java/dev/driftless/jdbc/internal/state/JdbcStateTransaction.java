@@ -39,7 +39,7 @@ public final class JdbcStateTransaction extends Entries implements StateTransact
     remove(space, last.values().stream().map(StateEntry::key).toList());
     tx.run(
         () -> {
-          try (PreparedStatement insert = prepare(INSERT, space)) {
+          try (PreparedStatement insert = prepare(INSERT)) {
             long batched = 0;
             for (StateEntry entry : last.values()) {
               byte[] value = entry.value();
@@ -48,7 +48,7 @@ public final class JdbcStateTransaction extends Entries implements StateTransact
                 byte[] content =
                     Arrays.copyOfRange(
                         value, part * PART_BYTES, Math.min(value.length, (part + 1) * PART_BYTES));
-                insert.setBytes(3, entry.key());
+                bindKey(insert, space, entry.key());
                 insert.setInt(4, part);
                 insert.setInt(5, parts);
                 insert.setBytes(6, content);
@@ -70,9 +70,9 @@ public final class JdbcStateTransaction extends Entries implements StateTransact
     tx.run(
         () -> {
           try (PreparedStatement delete =
-              prepare("DELETE FROM {driftless_state}" + IN_SPACE + " AND {entry} = ?", space)) {
+              prepare("DELETE FROM {driftless_state}" + IN_SPACE + " AND {entry} = ?")) {
             for (byte[] key : keys) {
-              delete.setBytes(3, key);
+              bindKey(delete, space, key);
               delete.addBatch();
             }
             delete.executeBatch();
@@ -80,11 +80,15 @@ public final class JdbcStateTransaction extends Entries implements StateTransact
         });
   }
 
-  private PreparedStatement prepare(String template, String space) throws SQLException {
-    PreparedStatement statement = tx.connection().prepareStatement(tables.sql(template));
+  private PreparedStatement prepare(String template) throws SQLException {
+    return tx.connection().prepareStatement(tables.sql(template));
+  }
+
+  /** For each row anew, since a driver may forget its parameters after a batch. */
+  private void bindKey(PreparedStatement statement, String space, byte[] key) throws SQLException {
     statement.setLong(1, pipeline);
     statement.setString(2, space);
-    return statement;
+    statement.setBytes(3, key);
   }
 
   @Override

@@ -3,7 +3,6 @@ package dev.driftless.jdbc.internal.write;
 import dev.driftless.core.Purpose;
 import dev.driftless.core.Row;
 import dev.driftless.core.Rows;
-import dev.driftless.jdbc.dialect.Dialect;
 import dev.driftless.jdbc.dialect.Fault;
 import dev.driftless.jdbc.dialect.ForeignKey;
 import dev.driftless.jdbc.dialect.Lookups;
@@ -124,14 +123,8 @@ final class Applier {
 
   private void refuseCascade(TablePlan plan, Rows keys) {
     for (ForeignKey key : forbiddenCascades(plan)) {
-      Dialect dialect = tx.dialect();
-      String referred =
-          "EXISTS (SELECT 1 FROM "
-              + dialect.quote(key.child())
-              + " c WHERE "
-              + key.join(dialect, "c", "t")
-              + ")";
-      if (!Lookups.matching(tx, plan.keys, keys, referred).isEmpty()) {
+
+      if (!Lookups.matching(tx, plan.keys, keys, key.referred(tx.dialect())).isEmpty()) {
         throw new RowFault(
             Fault.of(
                 Fault.Cause.FOREIGN_KEY,

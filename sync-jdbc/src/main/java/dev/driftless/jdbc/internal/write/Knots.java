@@ -170,11 +170,14 @@ final class Knots {
         });
   }
 
+  private List<Held.Queue> deletionsOnCycles() {
+    return held.deletions(graph).stream()
+        .filter(queue -> isOnCycle(queue) && queue.plan.softDelete == null)
+        .toList();
+  }
+
   void delete() {
-    List<Held.Queue> cycle =
-        held.deletions(graph).stream()
-            .filter(queue -> isOnCycle(queue) && queue.plan.softDelete == null)
-            .toList();
+    List<Held.Queue> cycle = deletionsOnCycles();
     if (cycle.isEmpty()) {
       return;
     }
@@ -190,6 +193,19 @@ final class Knots {
           trial -> {
             cycle.forEach(queue -> breakCycle(queue, trial));
             cycle.forEach(queue -> deleteEach(queue, trial));
+          });
+    }
+    // No NULL frees these, and one that must stay has kept the others from going together.
+    List<Held.Queue> left = deletionsOnCycles();
+    if (!left.isEmpty()) {
+      Trial.run(
+          applier,
+          held,
+          left,
+          outcomes,
+          trial -> {
+            Referrers.check(applier, left, trial);
+            deleteTogether(left, trial);
           });
     }
   }

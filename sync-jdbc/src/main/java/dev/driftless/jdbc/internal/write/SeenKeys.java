@@ -2,8 +2,10 @@ package dev.driftless.jdbc.internal.write;
 
 import dev.driftless.core.PageSize;
 import dev.driftless.core.Pager;
+import dev.driftless.core.PassingFault;
 import dev.driftless.core.Row;
 import dev.driftless.core.Rows;
+import dev.driftless.core.SyncException;
 import dev.driftless.jdbc.dialect.Dialect;
 import dev.driftless.jdbc.dialect.Fault;
 import dev.driftless.jdbc.dialect.Sql;
@@ -23,7 +25,16 @@ final class SeenKeys {
   SeenKeys(Applier applier, TablePlan plan) {
     this.applier = applier;
     this.plan = plan;
-    this.seen = applier.tx.dialect().ddl().createTemporary(applier.tx, plan.keys, true);
+    try {
+      this.seen = applier.tx.dialect().ddl().createTemporary(applier.tx, plan.keys, true);
+    } catch (PassingFault e) {
+      throw e;
+    } catch (SyncException e) {
+      throw new SyncException(
+          "To replace %s, or to load it by a key that may repeat, the user needs the right to create temporary tables. %s"
+              .formatted(plan.table.name(), e.getMessage()),
+          e);
+    }
   }
 
   /** Notes the keys of a page, and returns it without the rows whose key has come before. */

@@ -19,7 +19,10 @@ import java.util.function.Consumer;
  */
 final class Trial implements Applier.Failures {
   /** Each round finds the next link in a chain of rows that depend on a bad one. */
-  private static final int MAX_ROUNDS = 32;
+  private static final int ROUNDS = 32;
+
+  /** Few rows get more rounds, until so many have been tried in all. */
+  private static final int ROW_TRIES = 1_000_000;
 
   private record RowId(TableName table, ByteBuffer key) {}
 
@@ -38,7 +41,8 @@ final class Trial implements Applier.Failures {
       Outcomes outcomes,
       Consumer<Trial> round) {
     Trial trial = new Trial();
-    for (int i = 0; i < MAX_ROUNDS; i++) {
+    long rows = queues.stream().mapToLong(Held.Queue::count).sum();
+    for (int i = 0; i < ROUNDS || i * rows < ROW_TRIES; i++) {
       trial.failed.clear();
       trial.written = 0;
       trial.deleted = 0;
