@@ -1,12 +1,27 @@
 package dev.driftless.core;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.driftless.core.internal.Stored;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Locale;
+import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.TimeUnit;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
 
 /** One try at a run, under a lease. A passing fault ends it, and the next starts from the state. */
 final class Attempt implements Run, AutoCloseable {
+  /** How often a run that follows its source has the destination made ready for use. */
+  private static final Duration BETWEEN_FINISHES = Duration.ofSeconds(2);
+
   private final Settings settings;
+  private final Occasion occasion;
   private final StateView state;
   private final Lease lease;
   private final Tally tally;
@@ -15,9 +30,20 @@ final class Attempt implements Run, AutoCloseable {
   private final Shapes shapes;
   private final WriterSession session;
   private final Set<TableSchema> prepared = ConcurrentHashMap.newKeySet();
+  private Orders orders = Orders.NONE;
+  private long dueAgainMillis = Long.MAX_VALUE;
+  private long finishedAdvances;
+  private long finishedAt = System.nanoTime() - BETWEEN_FINISHES.toNanos();
   private boolean finished;
 
-  Attempt(Settings settings, StateView state, Lease lease, Tally tally, Abort abort) {
+  Attempt(
+      Settings settings,
+      Occasion occasion,
+      StateView state,
+      Lease lease,
+      Tally tally,
+      Abort abort) {
+    this.occasion = occasion;
     this.settings = settings;
     this.state = state;
     this.lease = lease;
@@ -53,7 +79,118 @@ final class Attempt implements Run, AutoCloseable {
 
   @Override
   public void announce(List<TableSchema> tables) {
-    prepare(shapes.announce(tables).stream().map(Shape::output).toList(), Purpose.CHANGES);
+    List<TableSchema> outputs = shapes.announce(tables).stream().map(Shape::output).toList();
+    prepare(outputs, Purpose.CHANGES);
+    if (sharesTransactions()) {
+      listFollowed(outputs);
+    }
+  }
+
+  private void listFollowed(List<TableSchema> tables) {
+    Set<String> names =
+        tables.stream()
+            .map(table -> table.name().toLowerCase(Locale.ROOT))
+            .collect(Collectors.toSet());
+    Set<String> listed = new HashSet<>();
+    Scans.forEach(
+        state,
+        WriterSession.FOLLOWED_TABLES,
+        10_000,
+        entry -> listed.add(new String(entry.key(), UTF_8)));
+    if (!listed.equals(names)) {
+      try (StateTransaction change = lease.begin()) {
+        change.clear(WriterSession.FOLLOWED_TABLES);
+        change.put(
+            WriterSession.FOLLOWED_TABLES,
+            names.stream()
+                .map(name -> new StateEntry(name.getBytes(UTF_8), new byte[] {Stored.VERSION}))
+                .toList());
+        change.commit();
+      }
+    }
+  }
+
+  @Override
+  public Optional<Checkpoint> checkpoint(String stream) {
+    return StreamSink.checkpoint(state, stream);
+  }
+
+  @Override
+  public Optional<byte[]> attachment(String stream) {
+    return Optional.ofNullable(state.get(StreamSink.ATTACHMENTS, stream.getBytes(UTF_8)));
+  }
+
+  @Override
+  public TableSchema wanted(TableSchema table) {
+    return shapes.of(table).wanted();
+  }
+
+  @Override
+  public TableSchema wantedKeys(TableSchema table) {
+    return shapes.of(table).wantedKeys();
+  }
+
+  @Override
+  public String shape(TableSchema table) {
+    return shapes.of(table).definition();
+  }
+
+  @Override
+  public boolean hasStartedLoading(TableSchema table) {
+    return Load.hasStarted(state, shapes.of(table).output().name());
+  }
+
+  @Override
+  public long resends(String table) {
+    return orders.resendsOf(table);
+  }
+
+  @Override
+  public boolean isGuarded() {
+    return occasion.guarded();
+  }
+
+  @Override
+  public void dueAgain(Instant at) {
+    dueAgainMillis = Math.min(dueAgainMillis, at.toEpochMilli());
+  }
+
+  @Override
+  public boolean pause(Duration time) {
+    if (!occasion.following()) {
+      return false;
+    }
+    occasion.caughtUp().run();
+    long deadline = System.nanoTime() + time.toNanos();
+    if (tally.advances() != finishedAdvances
+        && System.nanoTime() - finishedAt >= BETWEEN_FINISHES.toNanos()) {
+      finishedAdvances = tally.advances();
+      finishedAt = System.nanoTime();
+      session.finish(tally::notice);
+    }
+    do {
+      if (occasion.yielding().getAsBoolean()) {
+        return false;
+      }
+      abort.pause(
+          Math.min(100, TimeUnit.NANOSECONDS.toMillis(deadline - System.nanoTime() + 999_999)));
+    } while (deadline - System.nanoTime() > 0);
+    return true;
+  }
+
+  void obey(Orders given) {
+    orders = given;
+  }
+
+  long dueAgainMillis() {
+    return dueAgainMillis;
+  }
+
+  /** Commits a unit that only moves a checkpoint. */
+  void store(Position position, @Nullable Checkpoint checkpoint) {
+    try (OpenUnit unit = new OpenUnit(this, position)) {
+      unit.commit(checkpoint, null);
+    }
   }
 
   @Override

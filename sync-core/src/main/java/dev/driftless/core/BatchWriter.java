@@ -8,6 +8,15 @@ public interface BatchWriter {
   /** Starts a run. The caller closes the session. */
   WriterSession open();
 
+  /** Where the rows go, for people, without any secret. */
+  default String destination() {
+    return getClass().getName();
+  }
+
+  default ConnectionUse connectionUse() {
+    return ConnectionUse.NONE;
+  }
+
   default PageSize pageSize() {
     return PageSize.DEFAULT;
   }

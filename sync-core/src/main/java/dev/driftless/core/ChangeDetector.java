@@ -1,8 +1,12 @@
 package dev.driftless.core;
 
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Function;
+
 /**
  * Finds what a pipeline has to deliver. A detector is an immutable value: what it must remember
- * goes into checkpoints and the state store.
+ * goes into checkpoints and the state store. Only {@link #open} is needed.
  */
 @FunctionalInterface
 public interface ChangeDetector {
@@ -16,5 +20,44 @@ public interface ChangeDetector {
   /** Whether this detector goes wrong if its checkpoints do not outlive the process. */
   default boolean needsState() {
     return true;
+  }
+
+  /** Names the way it detects. A pipeline refuses checkpoints that another strategy has stored. */
+  default String strategy() {
+    return "a custom detector";
+  }
+
+  /** The names of its tables, if it knows them without asking the source. */
+  default List<String> tables() {
+    return List.of();
+  }
+
+  /**
+   * Whether the source records changes for it between runs. Such a detector follows its source when
+   * started without a schedule, through {@link Run#pause}. It also keeps its checkpoints on a
+   * resend, and goes by {@link Run#resends} instead.
+   */
+  default boolean captures() {
+    return false;
+  }
+
+  /** Sets up the capture for a pipeline, unless it is there. */
+  default void install(String pipeline) {}
+
+  /** Removes from the source all that belongs to a pipeline. */
+  default void uninstall(String pipeline) {}
+
+  /**
+   * What waits in the source, if that is cheap to tell. It is asked from any thread.
+   *
+   * @param checkpoints gives the last checkpoint of a stream, by its id
+   */
+  default Optional<Backlog> backlog(
+      String pipeline, Function<String, Optional<Checkpoint>> checkpoints) {
+    return Optional.empty();
+  }
+
+  default ConnectionUse connectionUse() {
+    return ConnectionUse.NONE;
   }
 }

@@ -1,6 +1,7 @@
 package dev.driftless.core;
 
 import java.util.List;
+import java.util.function.UnaryOperator;
 
 /**
  * Takes a stream's rows. All rows between two commits are one unit, and take effect together. Rows
@@ -13,6 +14,25 @@ public interface ChangeSink {
   void write(Rows rows);
 
   /**
+   * Writes some of these rows.
+   *
+   * @param choice gets the rows after the pipeline's rules, and returns those to send
+   */
+  void write(Rows rows, UnaryOperator<Rows> choice);
+
+  /**
+   * Writes all rows of a table whose changes were not seen, and has the destination remove any
+   * others. No other change of the table may come in this unit, unless it came before.
+   */
+  void reconcile(TableSchema table, Scan rows);
+
+  /** Has the destination remove the rows of a table whose keys are not among these. */
+  void prune(TableSchema table, Scan keys);
+
+  /** Stores bytes of any size with the next commit, in place of those that were attached before. */
+  void attach(byte[] attachment);
+
+  /**
    * Writes rows with one state entry each. An entry is stored with the unit, or removed if its row
    * is a deletion, and left as it was if its row is rejected. The entries wait in memory until the
    * commit.
@@ -21,4 +41,7 @@ public interface ChangeSink {
 
   /** Ends the unit. The checkpoint is stored if, and when, the unit has been delivered. */
   void commit(Checkpoint checkpoint);
+
+  /** Waits until all units so far have been delivered and acknowledged. */
+  void await();
 }

@@ -21,6 +21,11 @@ public interface ChangeStream {
    */
   default void acknowledge(Checkpoint delivered) throws Exception {}
 
+  /** Whether no unit has two changes for one key, which spares the destination some work. */
+  default boolean hasDistinctKeys() {
+    return false;
+  }
+
   /** Names this stream's checkpoint among those of its pipeline. */
   default String id() {
     return "changes";

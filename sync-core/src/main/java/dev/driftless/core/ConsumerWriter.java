@@ -10,6 +10,11 @@ import org.jspecify.annotations.Nullable;
 record ConsumerWriter(Consumer<Row> consumer) implements BatchWriter, WriterSession {
 
   @Override
+  public String destination() {
+    return "the host";
+  }
+
+  @Override
   public WriterSession open() {
     return this;
   }

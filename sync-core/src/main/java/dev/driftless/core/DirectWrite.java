@@ -25,7 +25,7 @@ final class DirectWrite {
             repeatable ? Retries.DEFAULT : Retries.NONE,
             Duration.ZERO,
             progress -> {});
-    return new Execution(settings, continueOnErrors)
+    return new Execution(settings, Occasion.plain(continueOnErrors, settings.retries()))
         .run(
             attempt -> {
               if (repeatable) {

@@ -9,6 +9,8 @@ import org.slf4j.LoggerFactory;
 /** One run: takes the lease, keeps it alive, and makes attempts until one ends it. */
 final class Execution {
   private static final Logger LOG = LoggerFactory.getLogger(Pipeline.class);
+  private static final int BEATS_IN_A_TERM = 6;
+  private static final int BEATS_BETWEEN_ORDERS = 3;
 
   /** What an attempt does. */
   interface Job {
@@ -16,22 +18,25 @@ final class Execution {
   }
 
   private final Settings settings;
+  private final Occasion occasion;
   private final Tally tally;
+  private final CountDownLatch over = new CountDownLatch(1);
   private final CountDownLatch ended = new CountDownLatch(1);
   private final Abort stopped = new Abort();
   private volatile Abort abort = new Abort();
 
-  Execution(Settings settings, long errorBudget) {
+  Execution(Settings settings, Occasion occasion) {
     this.settings = settings;
+    this.occasion = occasion;
     this.tally =
-        new Tally(settings.name(), errorBudget, settings.store() != null, settings.listener());
+        new Tally(settings.name(), occasion, settings.store() != null, settings.listener());
   }
 
   SyncReport run(Job job) {
     StateStore store = settings.store() != null ? settings.store() : new MemoryStore();
     try {
       Optional<Lease> lease =
-          settings
+          occasion
               .retries()
               .call(
                   settings.label(),
@@ -44,7 +49,18 @@ final class Execution {
       throw new SyncException(
           settings.label() + " failed: " + (ours ? e.getMessage() : e.toString()),
           e,
-          tally.report(SyncReport.Outcome.FAILED));
+          tally.report(stopped.failed() ? SyncReport.Outcome.STOPPED : SyncReport.Outcome.FAILED));
+    } finally {
+      over.countDown();
+    }
+  }
+
+  /** Waits until a run that has begun is over. */
+  void awaitEnd() {
+    try {
+      over.await();
+    } catch (InterruptedException e) {
+      throw SyncException.unchecked(e);
     }
   }
 
@@ -66,7 +82,7 @@ final class Execution {
       heartbeat.start();
     }
     try {
-      return settings
+      return occasion
           .retries()
           .call(settings.label(), stopped, () -> attempt(lease, store, job), tally::advances);
     } finally {
@@ -86,7 +102,7 @@ final class Execution {
     tally.forgetUncommitted();
     boolean delivered = false;
     try (Attempt attempt =
-        new Attempt(settings, store.view(settings.name()), lease, tally, abort)) {
+        new Attempt(settings, occasion, store.view(settings.name()), lease, tally, abort)) {
       SyncReport.Outcome outcome = job.run(attempt);
       // A detector that catches a failure must not turn it into a success.
       abort.check();
@@ -104,11 +120,16 @@ final class Execution {
 
   private void renew(Lease lease) {
     try {
-      while (!ended.await(settings.leaseTerm().toMillis() / 10, TimeUnit.MILLISECONDS)) {
+      for (long beat = 1;
+          !ended.await(settings.leaseTerm().toMillis() / BEATS_IN_A_TERM, TimeUnit.MILLISECONDS);
+          beat++) {
         try {
           if (!lease.renew()) {
             stop("Another host has taken over its lease");
             return;
+          }
+          if (beat % BEATS_BETWEEN_ORDERS == 0) {
+            occasion.recalled().get().ifPresent(this::stop);
           }
         } catch (RuntimeException e) {
           // The run may go on: each unit checks the lease itself before it commits.

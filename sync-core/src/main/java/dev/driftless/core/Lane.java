@@ -6,6 +6,7 @@ import java.util.Deque;
 import java.util.List;
 import java.util.Queue;
 import java.util.concurrent.ConcurrentLinkedQueue;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
@@ -113,6 +114,25 @@ final class Lane implements AutoCloseable {
       queuedBytes += bytes;
       abort.notifyAll();
     }
+  }
+
+  /** Waits until the steps so far have run. */
+  void awaitIdle() {
+    AtomicBoolean reached = new AtomicBoolean();
+    put(
+        0,
+        () -> {
+          synchronized (abort) {
+            reached.set(true);
+            abort.notifyAll();
+          }
+        });
+    synchronized (abort) {
+      while (!reached.get() && !abort.failed()) {
+        await(0);
+      }
+    }
+    abort.check();
   }
 
   private void drain() {

@@ -29,7 +29,7 @@ import java.util.stream.Stream;
  * replacement puts all its rows there, and its closing unit publishes them.
  */
 final class Load {
-  private static final String LOAD = ".load";
+  static final String LOAD = ".load";
   private static final String BOUNDS = ".load.bounds";
   private static final String SPLITS = ".load.splits";
   private static final String WAITING = ".load.pages";
@@ -82,6 +82,13 @@ final class Load {
     }
     levels = Dependencies.levels(parents);
     progress = attempt.position(LOAD, "load");
+  }
+
+  /** Whether an unfinished load has delivered a split of this table. */
+  static boolean hasStarted(StateView state, String table) {
+    return Position.read(state, LOAD, "load").checkpoint() != null
+        && state.scan(SPLITS, (table + "#").getBytes(UTF_8), 1).stream()
+            .anyMatch(split -> new String(split.key(), UTF_8).startsWith(table + "#"));
   }
 
   private Purpose purpose() {

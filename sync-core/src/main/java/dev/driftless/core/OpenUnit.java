@@ -14,7 +14,7 @@ final class OpenUnit implements AutoCloseable {
   private final StateTransaction state;
   private final Tally.Unit counts;
   private final List<Reject> unstored = new ArrayList<>();
-  private final Set<String> tables = new HashSet<>();
+  private final Set<List<Object>> tables = new HashSet<>();
   private final RowStates rowStates = new RowStates();
   private final RecentChanges recent = new RecentChanges();
   private @Nullable WriteUnit unit;
@@ -35,16 +35,22 @@ final class OpenUnit implements AutoCloseable {
   }
 
   void write(Rows rows, Purpose purpose) {
+    write(rows, purpose, false);
+  }
+
+  void write(Rows rows, Purpose purpose, boolean distinctKeys) {
     attempt.abort().check();
     if (unit == null) {
       unit = attempt.session().begin(attempt.sharesTransactions() ? state : null, counts);
     }
     attempt.rejects().retire(rows, purpose, state);
-    if (purpose == Purpose.CHANGES) {
+    if (purpose == Purpose.CHANGES && !distinctKeys) {
       recent.add(rows);
       rowStates.sentAgain(rows);
     }
-    unit.write(position.nextBatch(rows, purpose, tables.add(rows.schema().name())));
+    unit.write(
+        position.nextBatch(
+            rows, purpose, distinctKeys, tables.add(List.of(rows.schema().name(), purpose))));
     storeRejects();
     counts.handedOver(rows);
   }
@@ -73,6 +79,7 @@ final class OpenUnit implements AutoCloseable {
     if (unit != null) {
       unit.settle(later);
       storeRejects();
+      counts.checkUnresolved(() -> RejectLog.count(state));
       unit.commit();
     }
     rowStates.storeIn(state);

@@ -1,7 +1,15 @@
 package dev.driftless.core;
 
+import dev.driftless.core.internal.Names;
+import java.io.UncheckedIOException;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
+import java.util.OptionalLong;
+import java.util.function.Consumer;
+import java.util.function.Supplier;
+import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -9,21 +17,30 @@ import org.jspecify.annotations.Nullable;
  * lambda. Its name is its durable identity.
  *
  * <p>By default no bad row is tolerated, and a passing fault is tried 5 times. A pipeline is
- * thread-safe, and its runs never overlap, in one host or across several. Whoever builds it closes
- * it; it does not close its databases.
+ * thread-safe, and its runs never overlap, in one host or across several. Its controls are stored
+ * with its state, so they hold after a restart and reach other hosts within seconds. Whoever builds
+ * it closes it; it does not close its databases.
  */
 public final class Pipeline implements AutoCloseable {
   private final Settings settings;
   private final ChangeDetector detector;
-  private final @Nullable Probe probe;
-  private final Object running = new Object();
-  private volatile @Nullable Execution current;
-  private volatile boolean closed;
+  private final @Nullable ProbeWatch probe;
+  private final @Nullable Schedule schedule;
+  private final Controls controls;
+  private final Runs runs;
+  private volatile @Nullable Background background;
 
-  Pipeline(Settings settings, ChangeDetector detector, @Nullable Probe probe) {
+  Pipeline(
+      Settings settings,
+      ChangeDetector detector,
+      @Nullable ProbeWatch probe,
+      @Nullable Schedule schedule) {
     this.settings = settings;
     this.detector = detector;
     this.probe = probe;
+    this.schedule = schedule;
+    this.controls = new Controls(settings);
+    this.runs = new Runs(settings, detector, probe, controls);
   }
 
   /** Starts building a pipeline with a name of 1 to 100 characters. */
@@ -36,20 +53,188 @@ public final class Pipeline implements AutoCloseable {
   }
 
   /**
-   * Delivers what there is, and returns.
+   * Delivers what there is, and returns. The report's outcome says if there was a reason not to.
    *
-   * @throws SyncException with the run's report, if it fails
+   * @throws SyncException with the run's report, if it fails or is stopped
    */
   public SyncReport runOnce() {
-    return execute(
-        settings.continueOnErrors(),
+    return runs.execute(runs.once(settings.continueOnErrors(), settings.retries()), runs::sync);
+  }
+
+  /**
+   * Keeps running in the background until it is closed: by its schedule, else by its probe's
+   * interval, else by following a detector that captures changes. Failures are logged, shown in
+   * {@link #status()} and tried again.
+   */
+  public synchronized void start() {
+    runs.requireOpen();
+    if (background != null) {
+      return;
+    }
+    ProbeTiming timing = probe == null ? null : probe.timing();
+    if (schedule == null && timing == null && !detector.captures()) {
+      throw new IllegalStateException(
+          settings.label() + " needs schedule(...) or when(...) to run in the background");
+    }
+    Background started =
+        new Background(
+            settings,
+            runs,
+            controls,
+            schedule == null && timing != null ? Schedule.every(timing.interval()) : schedule,
+            timing);
+    background = started;
+    started.start();
+  }
+
+  /**
+   * Undoes {@link #disable()}, and installs what the detector needs in its source. The next run
+   * then loads the rows. A new pipeline needs no call: its first run does both.
+   */
+  public void enable() {
+    order(orders -> orders.withEnable(Instant.now()), false);
+    if (detector.captures()) {
+      maintain(
+          attempt -> {
+            Orders orders = controls.read();
+            if (!orders.disabled()) {
+              Lineage.admit(detector, orders, attempt);
+              detector.install(name());
+            }
+          });
+    }
+  }
+
+  /**
+   * Stops the pipeline in every host and removes what the detector installed in its source. Once it
+   * is enabled again, or given another strategy, it sends everything anew.
+   */
+  public void disable() {
+    if (settings.store() != null) {
+      Lineage.refuseForeignCapture(detector, settings.store().view(name()));
+    }
+    order(Orders::withDisable, false);
+    Instant deadline = Instant.now().plus(settings.leaseTerm().multipliedBy(8));
+    while (!maintain(attempt -> uninstall(attempt))) {
+      if (Instant.now().isAfter(deadline)) {
+        throw new SyncException(
+            settings.label()
+                + " is disabled, but another host has not let go of it yet. Call disable() again");
+      }
+      new Abort().pause(100);
+    }
+  }
+
+  private void uninstall(Attempt attempt) {
+    if (controls.read().disabled()) {
+      detector.uninstall(name());
+      Lineage.release(attempt);
+    }
+  }
+
+  /** Does some work under the lease, and returns false if another host has that. */
+  private boolean maintain(Consumer<Attempt> work) {
+    return maintain(0, work).outcome() == SyncReport.Outcome.COMPLETED;
+  }
+
+  private SyncReport maintain(long errorBudget, Consumer<Attempt> work) {
+    return runs.execute(
+        runs.once(errorBudget, settings.retries()),
         attempt -> {
-          if (probe != null) {
-            return ProbeGate.run(probe, detector, attempt);
-          }
-          detector.open(attempt);
+          work.accept(attempt);
           return SyncReport.Outcome.COMPLETED;
         });
+  }
+
+  /** Stops delivering, and ends a run in progress. Capture goes on, so nothing is lost. */
+  public void pause() {
+    order(orders -> orders.withPause(true), false);
+  }
+
+  public void resume() {
+    order(orders -> orders.withPause(false), false);
+  }
+
+  /** Has the next run send every row again. A started pipeline runs at once. */
+  public void resend() {
+    order(Orders::withResend, true);
+  }
+
+  /** Like {@link #resend()}, for one of the detector's tables. */
+  public void reload(String table) {
+    String exact = Names.require(detector.tables(), table, "table of pipeline " + name());
+    order(orders -> orders.withReload(exact), true);
+  }
+
+  private void order(UnaryOperator<Orders> change, boolean run) {
+    runs.requireOpen();
+    runs.heed(controls.change(change));
+    Background started = background;
+    if (started != null) {
+      started.wake(run);
+    }
+  }
+
+  /** How the pipeline is doing. It asks the state store and the source, and does without either. */
+  public PipelineStatus status() {
+    StateStore store = settings.store();
+    Background started = background;
+    Optional<Long> rejects =
+        ask(
+            () -> {
+              controls.read();
+              return Optional.of(store == null ? 0 : RejectLog.count(store.view(name())));
+            });
+    PipelineStatus.State state = state(started);
+    boolean scheduled =
+        state != PipelineStatus.State.PAUSED
+            && state != PipelineStatus.State.DISABLED
+            && state != PipelineStatus.State.CLOSED;
+    return new PipelineStatus(
+        name(),
+        state,
+        settings.writer().destination(),
+        runs.meter().lastBatch(),
+        runs.meter().total(),
+        runs.meter().rowsPerSecond(),
+        store != null && runs.isInHours()
+            ? ask(
+                () ->
+                    detector.backlog(
+                        name(), stream -> StreamSink.checkpoint(store.view(name()), stream)))
+            : Optional.empty(),
+        rejects.map(OptionalLong::of).orElse(OptionalLong.empty()),
+        started != null && scheduled && !runs.isRunning() ? started.nextRun() : Optional.empty(),
+        detector.connectionUse().plus(settings.writer().connectionUse()),
+        Optional.ofNullable(probe).map(ProbeWatch::status),
+        runs.lastError());
+  }
+
+  private <T> Optional<T> ask(Supplier<Optional<T>> question) {
+    try {
+      return runs.isClosed() ? Optional.empty() : question.get();
+    } catch (SyncException | UncheckedIOException e) {
+      return Optional.empty();
+    }
+  }
+
+  private PipelineStatus.State state(@Nullable Background started) {
+    if (runs.isClosed()) {
+      return PipelineStatus.State.CLOSED;
+    } else if (controls.last().refusal().isPresent()) {
+      return controls.last().disabled()
+          ? PipelineStatus.State.DISABLED
+          : PipelineStatus.State.PAUSED;
+    } else if (started != null && started.isCircuitOpen()) {
+      return PipelineStatus.State.CIRCUIT_OPEN;
+    } else if (runs.isRunning()) {
+      return PipelineStatus.State.RUNNING;
+    } else if (runs.lastError().isPresent()) {
+      return PipelineStatus.State.FAILING;
+    }
+    return started == null
+        ? PipelineStatus.State.IDLE
+        : started.isStandby() ? PipelineStatus.State.STANDBY : PipelineStatus.State.WAITING;
   }
 
   /** The stored rejects that no later write has superseded. */
@@ -62,12 +247,7 @@ public final class Pipeline implements AutoCloseable {
   /** Sends the stored rejects again. Those that still fail stay stored, and do not fail the run. */
   public SyncReport replayRejects() {
     store();
-    return execute(
-        Long.MAX_VALUE,
-        attempt -> {
-          Replay.run(attempt);
-          return SyncReport.Outcome.COMPLETED;
-        });
+    return maintain(Long.MAX_VALUE, Replay::run);
   }
 
   private StateStore store() {
@@ -79,38 +259,16 @@ public final class Pipeline implements AutoCloseable {
     return store;
   }
 
-  private SyncReport execute(long errorBudget, Execution.Job job) {
-    Execution outer = current;
-    if (Thread.holdsLock(running) || (outer != null && outer.ownsCurrentThread())) {
-      throw new IllegalStateException(settings.label() + " cannot be run from within its own run");
-    }
-    synchronized (running) {
-      try {
-        Execution execution = new Execution(settings, errorBudget);
-        current = execution;
-        if (closed) {
-          throw new IllegalStateException(settings.label() + " is closed");
-        }
-        return execution.run(job);
-      } finally {
-        current = null;
-      }
-    }
-  }
-
-  /** Ends a run in progress at its next page, and waits for that. Its open units roll back. */
+  /**
+   * Ends a run in progress at its next page, and waits for that. Its open units roll back. Capture
+   * goes on in the source.
+   */
   @Override
   public void close() {
-    closed = true;
-    Execution execution = current;
-    if (execution != null) {
-      execution.stop("It was closed");
-      if (execution.ownsCurrentThread()) {
-        return;
-      }
-    }
-    synchronized (running) {
-      current = null;
+    runs.close();
+    Background started = background;
+    if (started != null) {
+      started.join();
     }
   }
 }

@@ -17,7 +17,8 @@ public final class PipelineBuilder {
   private @Nullable ChangeDetector detector;
   private @Nullable Supplier<BatchWriter> destination;
   private @Nullable StateStore store;
-  private @Nullable Probe probe;
+  private @Nullable ProbeWatch probe;
+  private @Nullable Schedule schedule;
   private @Nullable PageSize pageSize;
   private boolean keepDeleted;
   private long continueOnErrors;
@@ -73,8 +74,23 @@ public final class PipelineBuilder {
   /** Runs only when a probe's value has changed. */
   public PipelineBuilder when(Probe changed) {
     refuseSecond(probe, "probe");
-    probe = requireNonNull(changed);
+    probe = new ProbeWatch(changed, name);
     return this;
+  }
+
+  /** When to run once it is {@linkplain Pipeline#start() started}. */
+  public PipelineBuilder schedule(Schedule when) {
+    refuseSecond(schedule, "schedule");
+    schedule = requireNonNull(when);
+    return this;
+  }
+
+  /**
+   * Runs the host's own job in place of a source and a destination, with the pipeline's probe,
+   * schedule, lease and controls. An exception from it fails the run.
+   */
+  public PipelineBuilder job(Runnable job) {
+    return from(new HostJob(job)).toRows(row -> {});
   }
 
   /** Where to keep state, for a destination that does not keep it itself. */
@@ -169,6 +185,6 @@ public final class PipelineBuilder {
             retries,
             leaseTerm,
             listener);
-    return new Pipeline(settings, detector, probe);
+    return new Pipeline(settings, detector, probe, schedule);
   }
 }

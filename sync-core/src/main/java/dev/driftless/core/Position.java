@@ -59,8 +59,9 @@ final class Position {
     return checkpoint;
   }
 
-  ChangeBatch nextBatch(Rows rows, Purpose purpose, boolean startsTable) {
-    return new ChangeBatch(rows, purpose, stream, epoch, batches++, startsTable, false);
+  ChangeBatch nextBatch(Rows rows, Purpose purpose, boolean distinctKeys, boolean startsTable) {
+    return new ChangeBatch(
+        rows, purpose, stream, epoch, batches++, distinctKeys, startsTable, false);
   }
 
   /** Moves to a checkpoint within a transaction. If that does not commit, this object is spent. */

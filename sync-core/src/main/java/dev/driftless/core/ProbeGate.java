@@ -4,46 +4,44 @@ import dev.driftless.core.internal.Digests;
 import dev.driftless.core.value.Bytes;
 import dev.driftless.core.value.Kind;
 import dev.driftless.core.value.Values;
-import java.util.Collections;
+import java.util.Arrays;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** Runs a detector only if a probe's value differs from that of the last successful run. */
 final class ProbeGate {
+  static final String SPACE = ".probe";
+
   private ProbeGate() {}
 
-  static SyncReport.Outcome run(Probe probe, ChangeDetector detector, Attempt attempt)
+  static SyncReport.Outcome run(ProbeWatch probe, ChangeDetector detector, Attempt attempt)
       throws Exception {
     // Observed before the run, so that a change during it makes the next one fire.
-    Checkpoint seen = Checkpoint.of(1, Digests.sha256(encode(probe.observe())));
-    Position last = attempt.position(".engine", "probe");
-    if (seen.equals(last.checkpoint())) {
-      return SyncReport.Outcome.UNCHANGED;
-    }
-    // If this run fails halfway, the old value no longer describes what the destination holds.
-    if (last.checkpoint() != null) {
-      store(null, last, attempt);
+    byte[] seen = digest(probe.observe(attempt.abort()));
+    Position last = attempt.position(SPACE, "value");
+    Checkpoint stored = last.checkpoint();
+    if (stored != null) {
+      byte[] data = stored.data();
+      if (Arrays.equals(data, 0, seen.length, seen, 0, seen.length)
+          && System.currentTimeMillis() < Bytes.longAt(data, seen.length)) {
+        return SyncReport.Outcome.UNCHANGED;
+      }
+      // If this run fails halfway, the old value no longer describes what the destination holds.
+      attempt.store(last, null);
     }
     detector.open(attempt);
     // The earlier part of a resumed load was read before this value was seen.
     if (!attempt.tally().hasResumed()) {
-      store(seen, last, attempt);
+      attempt.store(
+          last,
+          Checkpoint.of(1, new Bytes(40).put(seen).putLong(attempt.dueAgainMillis()).toArray()));
     }
     return SyncReport.Outcome.COMPLETED;
   }
 
-  private static void store(@Nullable Checkpoint seen, Position last, Attempt attempt) {
-    try (OpenUnit unit = new OpenUnit(attempt, last)) {
-      unit.commit(seen, null);
-    }
-  }
-
-  private static byte[] encode(@Nullable Object observed) {
+  private static byte[] digest(List<@Nullable Object> values) {
     Bytes out = new Bytes(64);
-    for (Object value :
-        observed instanceof List<?> list ? list : Collections.singletonList(observed)) {
-      Values.writeAny(value, Kind.TEXT, out);
-    }
-    return out.toArray();
+    values.forEach(value -> Values.writeAny(value, Kind.TEXT, out));
+    return Digests.sha256(out.toArray());
   }
 }

@@ -9,5 +9,14 @@ public enum Purpose {
   /** A table's whole content, within one unit. Its other rows are to go. */
   REPLACE,
   /** Rows that were rejected before. */
-  REPLAY
+  REPLAY,
+  /**
+   * Like {@link #REPLACE}, in a unit of changes. Only for a writer that {@linkplain
+   * WriterSession#compares() compares}.
+   */
+  RECONCILE,
+  /**
+   * Like {@link #RECONCILE}, but only the keys count: nothing is written, and other rows are to go.
+   */
+  KEYS
 }

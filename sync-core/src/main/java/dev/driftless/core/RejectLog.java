@@ -43,6 +43,12 @@ final class RejectLog {
     Scans.forEach(state, SPACE, 100, entry -> action.accept(entry.key(), decode(entry.value())));
   }
 
+  static long count(StateView state) {
+    long[] count = {0};
+    Scans.forEach(state, SPACE, 100, entry -> count[0]++);
+    return count[0];
+  }
+
   private static void note(Map<ByteBuffer, Set<ByteBuffer>> keys, byte[] key) {
     keys.computeIfAbsent(
             ByteBuffer.wrap(key, 0, TABLE_BYTES), table -> ConcurrentHashMap.newKeySet())
@@ -65,7 +71,7 @@ final class RejectLog {
   void retire(Rows rows, Purpose purpose, StateTransaction state) {
     // Within one load, a second row with the same key is no newer than the first.
     Map<ByteBuffer, Set<ByteBuffer>> tables = purpose == Purpose.CHANGES ? known : earlier;
-    if (tables.isEmpty() || purpose == Purpose.REPLAY) {
+    if (tables.isEmpty() || purpose == Purpose.REPLAY || purpose == Purpose.KEYS) {
       return;
     }
     ByteBuffer table = table(rows.schema().name());

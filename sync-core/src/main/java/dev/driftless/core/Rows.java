@@ -8,6 +8,7 @@ import java.util.Arrays;
 import java.util.BitSet;
 import java.util.HashMap;
 import java.util.Iterator;
+import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.function.IntPredicate;
@@ -114,6 +115,13 @@ public final class Rows implements Iterable<Row> {
     return new Rows(other, data, starts, count, deletions, origins);
   }
 
+  /** The same bytes, as deletions where the index passes a test. */
+  public Rows deleting(IntPredicate isDeletion) {
+    BitSet marked = new BitSet();
+    IntStream.range(0, count).filter(isDeletion).forEach(marked::set);
+    return new Rows(schema, data, starts, count, marked, origins);
+  }
+
   /** The rows from {@code from} up to, but without, {@code to}. */
   public Rows slice(int from, int to) {
     if (to - from == count) {
@@ -142,6 +150,15 @@ public final class Rows implements Iterable<Row> {
       }
     }
     return page.build();
+  }
+
+  /** These rows under a schema that has their columns and perhaps others, which are NULL. */
+  public Rows widen(TableSchema other) {
+    List<String> present = schema.columnNames();
+    List<String> wanted = other.columnNames();
+    return present.equals(wanted)
+        ? as(other)
+        : project(other, wanted.stream().mapToInt(present::indexOf).toArray());
   }
 
   /** The columns at these positions as rows of another schema. A position of -1 gives NULL. */

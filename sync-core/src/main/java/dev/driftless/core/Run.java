@@ -1,6 +1,9 @@
 package dev.driftless.core;
 
+import java.time.Duration;
+import java.time.Instant;
 import java.util.List;
+import java.util.Optional;
 
 /** What a pipeline offers its {@link ChangeDetector} during one run. For the detector's thread. */
 public interface Run {
@@ -15,6 +18,40 @@ public interface Run {
 
   /** The pipeline's committed state. Spaces whose names start with a dot are the engine's. */
   StateView state();
+
+  /** The last checkpoint that a stream has committed. */
+  Optional<Checkpoint> checkpoint(String stream);
+
+  /** What a stream last {@linkplain ChangeSink#attach attached} to a checkpoint. */
+  Optional<byte[]> attachment(String stream);
+
+  /** The columns of a table that the rules need. A stream's rows may have NULL in the others. */
+  TableSchema wanted(TableSchema table);
+
+  /** The columns that have to be read to tell which keys the destination should have. */
+  TableSchema wantedKeys(TableSchema table);
+
+  /** Changes when the table's rows would reach the destination in another shape than before. */
+  String shape(TableSchema table);
+
+  /** Whether an unfinished load has delivered some of a table, and so all of its parents. */
+  boolean hasStartedLoading(TableSchema table);
+
+  /** Rises each time that a table is to be sent again. */
+  long resends(String table);
+
+  /** Whether a probe decides if there is a next run. */
+  boolean isGuarded();
+
+  /** Asks for a run from this time on, even if the probe sees no change. */
+  void dueAgain(Instant at);
+
+  /**
+   * Says that all there is has been delivered, and waits before the detector looks again.
+   *
+   * @return false, at once, if the run is to end instead, as it is unless it follows its source
+   */
+  boolean pause(Duration time);
 
   /**
    * Names every table that {@link #deliver} will bring. This is optional. It lets the destination

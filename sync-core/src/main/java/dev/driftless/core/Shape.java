@@ -10,6 +10,7 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.function.IntConsumer;
+import java.util.function.IntPredicate;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
@@ -130,13 +131,21 @@ final class Shape {
     return masks[position] != null || !kept[position] || mayBeMapped;
   }
 
-  /** The source columns that are sent or that a rule names or may read. */
+  /** The source columns that are sent or that a rule may read. */
   TableSchema wanted() {
+    return needing(i -> kept[i]);
+  }
+
+  /** The source columns that decide which keys are sent. */
+  TableSchema wantedKeys() {
+    return needing(i -> inKey[i]);
+  }
+
+  private TableSchema needing(IntPredicate column) {
     if (rules.filter != null || rules.mapping != null) {
       return source;
     }
-    return source.select(
-        IntStream.range(0, source.columns().size()).filter(i -> kept[i]).toArray());
+    return source.select(IntStream.range(0, source.columns().size()).filter(column).toArray());
   }
 
   /**
@@ -165,10 +174,7 @@ final class Shape {
   Rows apply(Rows page, boolean deleting, IntConsumer dropped) {
     Rows rows = page;
     if (rules != TableRules.NONE && !page.schema().equals(widened)) {
-      List<String> present = page.schema().columnNames();
-      rows =
-          page.project(
-              widened, widened.columnNames().stream().mapToInt(present::indexOf).toArray());
+      rows = page.widen(widened);
     }
     boolean deletions = rows.deletionCount() > 0;
     if (rules == TableRules.NONE && (deleting || !deletions)) {

@@ -1,11 +1,18 @@
 package dev.driftless.core;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import java.util.BitSet;
 import java.util.List;
+import java.util.Optional;
+import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /** Shapes and pages a stream's rows, and queues them on a lane. */
 final class StreamSink implements ChangeSink {
+  static final String STREAMS = ".streams";
+  static final String ATTACHMENTS = ".streams.attached";
+
   private final Attempt attempt;
   private final ChangeStream stream;
   private final Position position;
@@ -21,8 +28,12 @@ final class StreamSink implements ChangeSink {
   }
 
   static void deliver(Attempt attempt, ChangeStream stream) {
-    Position position = attempt.position(".streams", stream.id());
+    Position position = attempt.position(STREAMS, stream.id());
     Lane.run(attempt, List.of(lane -> new StreamSink(attempt, stream, position, lane).read()), 1);
+  }
+
+  static Optional<Checkpoint> checkpoint(StateView state, String stream) {
+    return Optional.ofNullable(Position.read(state, STREAMS, stream).checkpoint());
   }
 
   private void read() throws Exception {
@@ -50,8 +61,61 @@ final class StreamSink implements ChangeSink {
 
   @Override
   public void write(Rows rows) {
+    write(rows, all -> all);
+  }
+
+  @Override
+  public void write(Rows rows, UnaryOperator<Rows> choice) {
     flush();
-    queue(shape(rows, new BitSet()));
+    queue(choice.apply(shape(rows, new BitSet())));
+  }
+
+  @Override
+  public void reconcile(TableSchema table, Scan rows) {
+    Purpose purpose =
+        attempt.keepsDeleted()
+            ? Purpose.CHANGES
+            : attempt.session().compares() ? Purpose.RECONCILE : Purpose.REPLACE;
+    String name = attempt.shapes().of(table).output().name();
+    flush();
+    lane.put(position, 0, unit -> attempt.rejects().retireAll(name, Purpose.REPLACE, unit.state()));
+    writeAll(table, rows, purpose);
+  }
+
+  @Override
+  public void prune(TableSchema table, Scan keys) {
+    if (attempt.keepsDeleted() || !attempt.session().compares()) {
+      throw new IllegalArgumentException(
+          "Deletions from "
+              + table.name()
+              + " cannot be synced, as "
+              + (attempt.keepsDeleted()
+                  ? "keepDeleted() forbids them"
+                  : "the destination's keys cannot be read. Use a JdbcWriter"));
+    }
+    flush();
+    writeAll(table, keys, Purpose.KEYS);
+  }
+
+  private void writeAll(TableSchema table, Scan scan, Purpose purpose) {
+    Shape shape = attempt.shapes().of(table);
+    attempt.prepareIfNew(shape.output());
+    uncommitted = true;
+    // An empty table has to be heard of too.
+    lane.put(position, 0, unit -> unit.write(Rows.of(shape.output(), List.of()), purpose));
+    scan.read(page -> queue(shape.apply(page.widen(table), false, dropped -> {}), purpose, false));
+  }
+
+  @Override
+  public void attach(byte[] attachment) {
+    StateEntry entry = new StateEntry(stream.id().getBytes(UTF_8), attachment);
+    lane.put(position, attachment.length, unit -> unit.state().put(ATTACHMENTS, List.of(entry)));
+    uncommitted = true;
+  }
+
+  @Override
+  public void await() {
+    lane.awaitIdle();
   }
 
   @Override
@@ -98,6 +162,10 @@ final class StreamSink implements ChangeSink {
   }
 
   private void queue(Rows rows) {
+    queue(rows, Purpose.CHANGES, stream.hasDistinctKeys() && rows.schema().keyEnforced());
+  }
+
+  private void queue(Rows rows, Purpose purpose, boolean distinctKeys) {
     if (!rows.isEmpty()) {
       uncommitted = true;
       attempt
@@ -105,7 +173,8 @@ final class StreamSink implements ChangeSink {
           .cut(
               rows,
               page ->
-                  lane.put(position, page.byteCount(), unit -> unit.write(page, Purpose.CHANGES)));
+                  lane.put(
+                      position, page.byteCount(), unit -> unit.write(page, purpose, distinctKeys)));
     }
   }
 }

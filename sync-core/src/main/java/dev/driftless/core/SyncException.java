@@ -24,7 +24,8 @@ public class SyncException extends RuntimeException {
   public SyncReport report() {
     return report != null
         ? report
-        : new Tally("", 0, false, p -> {}).report(SyncReport.Outcome.FAILED);
+        : new Tally("", Occasion.plain(0, Retries.NONE), false, p -> {})
+            .report(SyncReport.Outcome.FAILED);
   }
 
   /** Lets an unchecked exception pass, and wraps a checked one. A failure of I/O is passing. */

@@ -33,7 +33,13 @@ public record SyncReport(
     /** The probe saw no change. */
     UNCHANGED,
     /** Another living host holds the pipeline's lease. */
-    RUNNING_ELSEWHERE
+    RUNNING_ELSEWHERE,
+    /** It is outside the probe's daily window. */
+    OUTSIDE_WINDOW,
+    PAUSED,
+    DISABLED,
+    /** The run was cut off by a control, by closing, or by the loss of its lease. */
+    STOPPED
   }
 
   @Override

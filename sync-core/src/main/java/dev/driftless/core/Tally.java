@@ -9,6 +9,7 @@ import java.util.Map;
 import java.util.OptionalLong;
 import java.util.Set;
 import java.util.function.Consumer;
+import java.util.function.LongSupplier;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -18,6 +19,7 @@ final class Tally {
   private static final int LISTED_REJECTS = 1000;
 
   private final String pipeline;
+  private final Occasion occasion;
   private final long budget;
   private final boolean rejectsAreStored;
   private final Consumer<Progress> listener;
@@ -36,7 +38,9 @@ final class Tally {
   private OptionalLong expected = OptionalLong.empty();
   private boolean resumed;
 
-  Tally(String pipeline, long budget, boolean rejectsAreStored, Consumer<Progress> listener) {
+  Tally(String pipeline, Occasion occasion, boolean rejectsAreStored, Consumer<Progress> listener) {
+    this.occasion = occasion;
+    long budget = occasion.errorBudget();
     if (budget < 0) {
       throw new IllegalArgumentException("continueOnErrors must be at least 0, not " + budget);
     }
@@ -75,14 +79,26 @@ final class Tally {
       synchronized (Tally.this) {
         unitRejected++;
         list(listed, reject);
-        if (++rejected > budget) {
-          throw new SyncException(
-              "Rejected %s. That is bad row %s, and %s. Mend it, or raise continueOnErrors"
-                  .formatted(
-                      reject,
-                      rejected,
-                      budget == 0 ? "none is tolerated" : "the limit is " + budget));
-        }
+        rejected++;
+        checkBudget(reject, occasion.following() ? unitRejected : rejected);
+      }
+    }
+
+    /**
+     * A run that follows its source has no end, so its budget counts the rejects that still stand.
+     */
+    void checkUnresolved(LongSupplier stored) {
+      if (occasion.following() && !listed.isEmpty()) {
+        checkBudget(listed.get(listed.size() - 1), stored.getAsLong());
+      }
+    }
+
+    private void checkBudget(Reject reject, long count) {
+      if (count > budget) {
+        throw new SyncException(
+            "Rejected %s. That is bad row %s, and %s. Mend it, or raise continueOnErrors"
+                .formatted(
+                    reject, count, budget == 0 ? "none is tolerated" : "the limit is " + budget));
       }
     }
 
@@ -112,6 +128,7 @@ final class Tally {
         deleted += unitDeleted;
         listed.forEach(reject -> list(rejects, reject));
         if (unitRows > 0) {
+          occasion.delivered().accept(unitWritten + unitDeleted);
           reached(position);
         }
       }

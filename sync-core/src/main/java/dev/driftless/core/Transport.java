@@ -10,4 +10,9 @@ public interface Transport {
 
   /** Returns once the far side has taken the batch for good. */
   Receipt send(ChangeBatch batch) throws Exception;
+
+  /** Where the rows go, for people, without any secret. */
+  default String destination() {
+    return "a transport";
+  }
 }

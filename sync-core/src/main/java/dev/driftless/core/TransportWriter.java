@@ -11,6 +11,11 @@ import org.jspecify.annotations.Nullable;
 record TransportWriter(Transport transport, Retries retries, String label) implements BatchWriter {
 
   @Override
+  public String destination() {
+    return transport.destination();
+  }
+
+  @Override
   public WriterSession open() {
     return open(new Abort());
   }

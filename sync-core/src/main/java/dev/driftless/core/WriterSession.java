@@ -10,6 +10,12 @@ import org.jspecify.annotations.Nullable;
 public interface WriterSession extends AutoCloseable {
 
   /**
+   * The state space in which a pipeline lists, in lower case, the tables whose changes it follows.
+   * A writer whose store has such an entry of another pipeline knows that the table is shared.
+   */
+  String FOLLOWED_TABLES = ".followed";
+
+  /**
    * Starts a unit.
    *
    * @param state a transaction of the writer's own {@linkplain BatchWriter#stateStore() store},
@@ -24,6 +30,11 @@ public interface WriterSession extends AutoCloseable {
    */
   default List<Placement> prepare(List<TableSchema> tables, Purpose purpose) {
     return Collections.nCopies(tables.size(), Placement.UNKNOWN);
+  }
+
+  /** Whether its units take {@link Purpose#RECONCILE} and {@link Purpose#KEYS}. */
+  default boolean compares() {
+    return false;
   }
 
   /** The most units that may be open at once. */

@@ -14,8 +14,12 @@ public final class Digests {
   }
 
   public static byte[] sha256(byte[] data) {
+    return newSha256().digest(data);
+  }
+
+  public static MessageDigest newSha256() {
     try {
-      return MessageDigest.getInstance("SHA-256").digest(data);
+      return MessageDigest.getInstance("SHA-256");
     } catch (NoSuchAlgorithmException e) {
       throw new IllegalStateException("Every Java platform has SHA-256", e);
     }

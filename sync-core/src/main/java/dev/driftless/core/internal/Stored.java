@@ -4,6 +4,9 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.driftless.core.value.Bytes;
 import java.nio.ByteBuffer;
+import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /** Reads a stored value that starts with its format version, field by field. */
 public final class Stored {
@@ -38,6 +41,17 @@ public final class Stored {
 
   public static Bytes putString(Bytes out, String text) {
     return putBytes(out, text.getBytes(UTF_8));
+  }
+
+  /** Sorted, so that equal sets have equal bytes. */
+  public static Bytes putStrings(Bytes out, Set<String> texts) {
+    out.putInt(texts.size());
+    texts.stream().sorted().forEach(text -> putString(out, text));
+    return out;
+  }
+
+  public Set<String> nextStrings() {
+    return Stream.generate(this::nextString).limit(nextInt()).collect(Collectors.toSet());
   }
 
   public int nextByte() {

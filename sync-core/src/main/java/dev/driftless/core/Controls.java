@@ -1,0 +1,59 @@
+package dev.driftless.core;
+
+import dev.driftless.core.internal.Digests;
+import java.time.Duration;
+import java.util.HexFormat;
+import java.util.List;
+import java.util.function.UnaryOperator;
+
+/**
+ * A pipeline's durable {@link Orders}. They are kept under a name and lease of their own, so that
+ * any host can change them while another runs the pipeline. Thread-safe.
+ */
+final class Controls {
+  private static final String SPACE = ".controls";
+  private static final byte[] KEY = {0};
+  private static final Duration TERM = Duration.ofSeconds(10);
+
+  private final StateStore store;
+  private final String name;
+  private final Settings settings;
+  private volatile Orders last = Orders.NONE;
+
+  Controls(Settings settings) {
+    this.settings = settings;
+    this.store = settings.store() != null ? settings.store() : new MemoryStore();
+    this.name = "controls of " + HexFormat.of().formatHex(Digests.sha256(settings.name()));
+  }
+
+  Orders read() {
+    byte[] stored = store.view(name).get(SPACE, KEY);
+    Orders orders = stored == null ? Orders.NONE : Orders.decode(stored);
+    last = orders;
+    return orders;
+  }
+
+  /** The orders as they were last read or written here. */
+  Orders last() {
+    return last;
+  }
+
+  synchronized Orders change(UnaryOperator<Orders> change) {
+    return settings.retries().call(settings.label(), new Abort(), () -> changeOnce(change));
+  }
+
+  private Orders changeOnce(UnaryOperator<Orders> change) {
+    try (Lease lease =
+        store
+            .acquire(name, TERM)
+            .orElseThrow(() -> new PassingFault("Another host is changing the controls"))) {
+      Orders orders = change.apply(read());
+      try (StateTransaction state = lease.begin()) {
+        state.put(SPACE, List.of(new StateEntry(KEY, orders.encode())));
+        state.commit();
+      }
+      last = orders;
+      return orders;
+    }
+  }
+}
