@@ -6,8 +6,7 @@ package dev.driftless.core;
  *
  * @param stream the stream or split that it was read from
  * @param sequence its number within the stream and epoch, from 0
- * @param distinctKeys whether it is sure that no other row of its unit has the key of one of its
- *     rows
+ * @param netChanges whether its unit has just the latest change of each source row, in no order
  * @param startsTable whether it is the first of its table in its unit. For {@link Purpose#REPLACE},
  *     that is the moment to clear the table.
  * @param endsUnit whether it is the last of its unit. A {@link BatchWriter} never sees this set,
@@ -19,7 +18,7 @@ public record ChangeBatch(
     String stream,
     long epoch,
     long sequence,
-    boolean distinctKeys,
+    boolean netChanges,
     boolean startsTable,
     boolean endsUnit) {
 
@@ -28,6 +27,6 @@ public record ChangeBatch(
   }
 
   ChangeBatch endingUnit() {
-    return new ChangeBatch(rows, purpose, stream, epoch, sequence, distinctKeys, startsTable, true);
+    return new ChangeBatch(rows, purpose, stream, epoch, sequence, netChanges, startsTable, true);
   }
 }

@@ -21,8 +21,10 @@ public interface ChangeStream {
    */
   default void acknowledge(Checkpoint delivered) throws Exception {}
 
-  /** Whether no unit has two changes for one key, which spares the destination some work. */
-  default boolean hasDistinctKeys() {
+  /**
+   * Whether each unit has just the latest change of each row, so that their order means nothing.
+   */
+  default boolean hasNetChanges() {
     return false;
   }
 

@@ -38,19 +38,19 @@ final class OpenUnit implements AutoCloseable {
     write(rows, purpose, false);
   }
 
-  void write(Rows rows, Purpose purpose, boolean distinctKeys) {
+  void write(Rows rows, Purpose purpose, boolean netChanges) {
     attempt.abort().check();
     if (unit == null) {
       unit = attempt.session().begin(attempt.sharesTransactions() ? state : null, counts);
     }
     attempt.rejects().retire(rows, purpose, state);
-    if (purpose == Purpose.CHANGES && !distinctKeys) {
+    if (purpose == Purpose.CHANGES && !netChanges) {
       recent.add(rows);
       rowStates.sentAgain(rows);
     }
     unit.write(
         position.nextBatch(
-            rows, purpose, distinctKeys, tables.add(List.of(rows.schema().name(), purpose))));
+            rows, purpose, netChanges, tables.add(List.of(rows.schema().name(), purpose))));
     storeRejects();
     counts.handedOver(rows);
   }

@@ -59,9 +59,8 @@ final class Position {
     return checkpoint;
   }
 
-  ChangeBatch nextBatch(Rows rows, Purpose purpose, boolean distinctKeys, boolean startsTable) {
-    return new ChangeBatch(
-        rows, purpose, stream, epoch, batches++, distinctKeys, startsTable, false);
+  ChangeBatch nextBatch(Rows rows, Purpose purpose, boolean netChanges, boolean startsTable) {
+    return new ChangeBatch(rows, purpose, stream, epoch, batches++, netChanges, startsTable, false);
   }
 
   /** Moves to a checkpoint within a transaction. If that does not commit, this object is spent. */

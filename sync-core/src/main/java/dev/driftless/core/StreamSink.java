@@ -162,10 +162,10 @@ final class StreamSink implements ChangeSink {
   }
 
   private void queue(Rows rows) {
-    queue(rows, Purpose.CHANGES, stream.hasDistinctKeys() && rows.schema().keyEnforced());
+    queue(rows, Purpose.CHANGES, stream.hasNetChanges());
   }
 
-  private void queue(Rows rows, Purpose purpose, boolean distinctKeys) {
+  private void queue(Rows rows, Purpose purpose, boolean netChanges) {
     if (!rows.isEmpty()) {
       uncommitted = true;
       attempt
@@ -174,7 +174,7 @@ final class StreamSink implements ChangeSink {
               rows,
               page ->
                   lane.put(
-                      position, page.byteCount(), unit -> unit.write(page, purpose, distinctKeys)));
+                      position, page.byteCount(), unit -> unit.write(page, purpose, netChanges)));
     }
   }
 }

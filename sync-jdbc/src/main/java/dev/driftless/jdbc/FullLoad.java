@@ -1,8 +1,10 @@
 package dev.driftless.jdbc;
 
 import dev.driftless.core.ChangeDetector;
+import dev.driftless.core.ConnectionUse;
 import dev.driftless.core.LoadMode;
 import dev.driftless.core.Run;
+import dev.driftless.jdbc.internal.Connections;
 import dev.driftless.jdbc.internal.read.Loads;
 import java.util.List;
 
@@ -64,6 +66,25 @@ public final class FullLoad implements ChangeDetector {
   @Override
   public void open(Run run) {
     Loads.run(run, tables.stream().map(Table::source).toList(), mode, parallelism);
+  }
+
+  @Override
+  public String strategy() {
+    return "a full load";
+  }
+
+  @Override
+  public List<String> tables() {
+    return tables.stream().map(Table::name).toList();
+  }
+
+  @Override
+  public ConnectionUse connectionUse() {
+    return tables.stream()
+        .map(table -> table.source().database())
+        .distinct()
+        .map(Connections::use)
+        .reduce(ConnectionUse.NONE, ConnectionUse::plus);
   }
 
   /** Without state, a load that was cut off just starts again. */

@@ -1,6 +1,7 @@
 package dev.driftless.jdbc;
 
 import dev.driftless.core.BatchWriter;
+import dev.driftless.core.ConnectionUse;
 import dev.driftless.core.PageSize;
 import dev.driftless.core.StateStore;
 import dev.driftless.core.WriterSession;
@@ -88,6 +89,16 @@ public final class JdbcWriter implements BatchWriter {
   /** The most bytes in a page. Each thread of a load holds about six pages. */
   public JdbcWriter pageBytes(int bytes) {
     return new JdbcWriter(database, store, options, new PageSize(pageSize.rows(), bytes));
+  }
+
+  @Override
+  public String destination() {
+    return database.toString();
+  }
+
+  @Override
+  public ConnectionUse connectionUse() {
+    return database.connections().use();
   }
 
   @Override

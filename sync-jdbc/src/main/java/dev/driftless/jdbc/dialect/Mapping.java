@@ -30,9 +30,21 @@ public interface Mapping {
   /** Binds a value that {@link #read} or the {@link #storage} gave. */
   void bind(PreparedStatement statement, int index, Field value) throws SQLException;
 
-  /** A further condition for being the very same value, where {@code =} lets others pass. */
-  default Optional<String> identical(String left, String right) {
+  /**
+   * A form of a value in which only the very same one equals it, where {@code =} lets others pass.
+   */
+  default Optional<String> exactForm(String value) {
     return Optional.empty();
+  }
+
+  /** Whether {@code =} can hold between values that differ. */
+  default boolean isLooselyEqual() {
+    return exactForm("").isPresent();
+  }
+
+  /** The further condition for being the very same value, where one is needed. */
+  default Optional<String> identical(String left, String right) {
+    return exactForm(left).flatMap(form -> exactForm(right).map(other -> form + " = " + other));
   }
 
   /** Whether a column of that type takes the same values for equal as this one does. */

@@ -114,7 +114,7 @@ public record Target(
   public List<ColumnInfo> updated() {
     return columns.stream()
         .filter(c -> c.role() == ColumnInfo.Role.PLAIN)
-        .filter(c -> !isKey(c) || (looseMatch && c.mapping().identical("", "").isPresent()))
+        .filter(c -> !isKey(c) || (looseMatch && c.mapping().isLooselyEqual()))
         .toList();
   }
 
@@ -130,7 +130,7 @@ public record Target(
       if (isKey(column) || column.role() == ColumnInfo.Role.FIXED) {
         String name = "t." + dialect.quote(column.name());
         all.add(name + " = " + value.apply(column));
-        if (!looseMatch && column.mapping().identical("", "").isPresent()) {
+        if (!looseMatch && column.mapping().isLooselyEqual()) {
           all.add(column.mapping().identical(name, value.apply(column)).orElseThrow());
         }
       }

@@ -45,12 +45,15 @@ public final class Transaction implements AutoCloseable {
 
   private final Connection connection;
   private final Dialect dialect;
+  private final PoolMeter meter;
+  private final long borrowedAt = System.nanoTime();
   private final Deque<Action> undo = new ArrayDeque<>();
   private int temporaryNames;
   private boolean open;
   private boolean closed;
 
-  private Transaction(Connection connection, Dialect dialect) {
+  private Transaction(Connection connection, Dialect dialect, PoolMeter meter) {
+    this.meter = meter;
     this.connection = connection;
     this.dialect = dialect;
   }
@@ -63,22 +66,27 @@ public final class Transaction implements AutoCloseable {
    */
   public static Transaction begin(
       DataSource pool,
+      PoolMeter meter,
       Dialect dialect,
       Access access,
       Duration silence,
       Duration lockWait,
       Duration idleLimit) {
     Transaction tx;
+    long asked = System.nanoTime();
     try {
-      tx = new Transaction(pool.getConnection(), dialect);
+      tx = new Transaction(pool.getConnection(), dialect, meter);
+      meter.borrowed(tx.borrowedAt - asked);
     } catch (SQLException e) {
       throw failure(dialect, e);
     }
     try {
       tx.run(
           () -> {
-            tx.borrow(silence);
-            dialect.sessions().begin(tx, access, lockWait, idleLimit);
+            tx.borrow(silence, access == Access.STATEMENT);
+            if (access != Access.STATEMENT) {
+              dialect.sessions().begin(tx, access, lockWait, idleLimit);
+            }
           });
       return tx;
     } catch (RuntimeException e) {
@@ -87,19 +95,19 @@ public final class Transaction implements AutoCloseable {
     }
   }
 
-  private void borrow(Duration silence) throws SQLException {
+  private void borrow(Duration silence, boolean autoCommit) throws SQLException {
     int timeout = connection.getNetworkTimeout();
     undo.push(() -> connection.setNetworkTimeout(Runnable::run, timeout));
     connection.setNetworkTimeout(
         Runnable::run, (int) Math.min(Integer.MAX_VALUE, silence.toMillis()));
-    if (connection.getAutoCommit()) {
-      connection.setAutoCommit(false);
-      undo.push(() -> connection.setAutoCommit(true));
-    } else {
+    if (connection.getAutoCommit() != autoCommit) {
+      connection.setAutoCommit(autoCommit);
+      undo.push(() -> connection.setAutoCommit(!autoCommit));
+    } else if (!autoCommit) {
       // A pool's own check or set-up statement may have left a transaction open.
       connection.commit();
     }
-    open = true;
+    open = !autoCommit;
   }
 
   public Connection connection() {
@@ -208,6 +216,7 @@ public final class Transaction implements AutoCloseable {
       return;
     }
     closed = true;
+    meter.returned(System.nanoTime() - borrowedAt);
     try (connection) {
       try {
         if (open) {

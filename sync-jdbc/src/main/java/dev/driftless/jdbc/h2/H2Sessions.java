@@ -32,9 +32,13 @@ final class H2Sessions implements Sessions {
         });
     tx.execute("SET LOCK_TIMEOUT " + lockWait.toMillis());
     connection.setTransactionIsolation(
-        access == Access.SNAPSHOT ? SNAPSHOT : Connection.TRANSACTION_READ_COMMITTED);
+        switch (access) {
+          case SNAPSHOT -> SNAPSHOT;
+          case UNCOMMITTED -> Connection.TRANSACTION_READ_UNCOMMITTED;
+          default -> Connection.TRANSACTION_READ_COMMITTED;
+        });
     connection.commit();
-    if (access == Access.SNAPSHOT) {
+    if (access == Access.SNAPSHOT || access == Access.UNCOMMITTED) {
       // Otherwise a result is gathered whole before its first row. The setting cannot be read.
       tx.afterwards(() -> tx.execute("SET LAZY_QUERY_EXECUTION FALSE"));
       tx.execute("SET LAZY_QUERY_EXECUTION TRUE");

@@ -309,9 +309,9 @@ record H2Type(ColumnType type, String base) implements Mapping {
 
   /** The column or the whole database may ignore case. */
   @Override
-  public Optional<String> identical(String left, String right) {
+  public Optional<String> exactForm(String value) {
     return type.kind() == Kind.TEXT && !type.padded()
-        ? Optional.of("STRINGTOUTF8(" + left + ") = STRINGTOUTF8(" + right + ")")
+        ? Optional.of("STRINGTOUTF8(" + value + ")")
         : Optional.empty();
   }
 

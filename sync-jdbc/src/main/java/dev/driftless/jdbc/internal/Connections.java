@@ -1,12 +1,14 @@
 package dev.driftless.jdbc.internal;
 
 import com.zaxxer.hikari.HikariDataSource;
+import dev.driftless.core.ConnectionUse;
 import dev.driftless.core.PassingFault;
 import dev.driftless.core.SyncException;
 import dev.driftless.core.internal.Names;
 import dev.driftless.jdbc.dialect.Access;
 import dev.driftless.jdbc.dialect.Catalog;
 import dev.driftless.jdbc.dialect.Dialect;
+import dev.driftless.jdbc.dialect.PoolMeter;
 import dev.driftless.jdbc.dialect.TableName;
 import dev.driftless.jdbc.dialect.Transaction;
 import java.sql.SQLException;
@@ -25,6 +27,7 @@ public final class Connections {
   private final Dialect dialect;
   private final Duration lockWait;
   private final Duration silence;
+  private final PoolMeter meter = new PoolMeter();
   private volatile @Nullable String location;
 
   public Connections(DataSource pool, Dialect dialect, Duration lockWait, Duration silence) {
@@ -49,7 +52,27 @@ public final class Connections {
 
   /** Begins a transaction that the server ends if this side says nothing for so long. */
   public Transaction begin(Access access, Duration idleLimit) {
-    return Transaction.begin(pool, dialect, access, silence, lockWait, idleLimit);
+    return Transaction.begin(pool, meter, dialect, access, silence, lockWait, idleLimit);
+  }
+
+  /** Begins a write that waits no longer than this for a lock. */
+  public Transaction beginImpatient(Duration wait) {
+    return Transaction.begin(pool, meter, dialect, Access.WRITE, silence, wait, silence);
+  }
+
+  public Duration lockWait() {
+    return lockWait;
+  }
+
+  public ConnectionUse use() {
+    return meter.use();
+  }
+
+  /** Runs single statements with no transaction around them. */
+  public <T> T ask(Function<Transaction, T> work) {
+    try (Transaction tx = begin(Access.STATEMENT)) {
+      return work.apply(tx);
+    }
   }
 
   public <T> T read(Function<Transaction, T> work) {

@@ -76,7 +76,11 @@ final class MySqlSessions implements Sessions {
     }
     tx.execute(
         "SET TRANSACTION ISOLATION LEVEL "
-            + (access == Access.SNAPSHOT ? "REPEATABLE READ" : "READ COMMITTED"));
+            + switch (access) {
+              case SNAPSHOT -> "REPEATABLE READ";
+              case UNCOMMITTED -> "READ UNCOMMITTED";
+              default -> "READ COMMITTED";
+            });
   }
 
   /** MariaDB would answer a subquery for 'AB' from its cache for 'ab', and so pass over a row. */
@@ -116,7 +120,7 @@ final class MySqlSessions implements Sessions {
 
   @Override
   public String clockMillis() {
-    return "CAST(UNIX_TIMESTAMP(NOW(3)) * 1000 AS SIGNED)";
+    return "(TIMESTAMPDIFF(MICROSECOND, '1970-01-01', UTC_TIMESTAMP(3)) DIV 1000)";
   }
 
   @Override

@@ -277,10 +277,9 @@ record MySqlType(ColumnType type, String base, boolean unsigned, String charset,
   }
 
   @Override
-  public Optional<String> identical(String left, String right) {
-    String bytes = "CAST(CONVERT(%s USING utf8mb4) AS BINARY)";
+  public Optional<String> exactForm(String value) {
     return type.kind() == Kind.TEXT
-        ? Optional.of(bytes.formatted(left) + " = " + bytes.formatted(right))
+        ? Optional.of("CAST(CONVERT(" + value + " USING utf8mb4) AS BINARY)")
         : Optional.empty();
   }
 

@@ -20,7 +20,7 @@ final class PgSessions implements Sessions {
   public void begin(Transaction tx, Access access, Duration lockWait, Duration idleLimit) {
     String mode =
         switch (access) {
-          case READ -> "READ COMMITTED READ ONLY";
+          case STATEMENT, UNCOMMITTED, READ -> "READ COMMITTED READ ONLY";
           case SNAPSHOT -> "REPEATABLE READ READ ONLY";
           case WRITE -> "READ COMMITTED";
         };

@@ -193,11 +193,9 @@ record PgType(
   }
 
   @Override
-  public Optional<String> identical(String left, String right) {
+  public Optional<String> exactForm(String value) {
     return looselyEqual
-        ? Optional.of(
-            "CAST(%s AS text) COLLATE \"C\" = CAST(%s AS text) COLLATE \"C\""
-                .formatted(left, right))
+        ? Optional.of("CAST(" + value + " AS text) COLLATE \"C\"")
         : Optional.empty();
   }
 

@@ -118,10 +118,8 @@ record SqliteType(ColumnType type, Affinity affinity) implements Mapping {
 
   /** The catalog does not give a column's collation, which may be NOCASE or RTRIM. */
   @Override
-  public Optional<String> identical(String left, String right) {
-    return affinity == Affinity.INTEGER
-        ? Optional.empty()
-        : Optional.of(left + " = " + right + " COLLATE BINARY");
+  public Optional<String> exactForm(String value) {
+    return affinity == Affinity.INTEGER ? Optional.empty() : Optional.of(value + " COLLATE BINARY");
   }
 
   @Override

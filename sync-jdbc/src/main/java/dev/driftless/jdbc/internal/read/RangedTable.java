@@ -18,7 +18,7 @@ import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** A source that the engine reads range by range. */
-final class RangedTable implements TableLoad {
+public final class RangedTable implements TableLoad {
   private final Relation relation;
   private final Connections database;
   private final @Nullable Snapshot snapshot;
@@ -27,7 +27,7 @@ final class RangedTable implements TableLoad {
   private final TableSchema schema;
 
   /** Without a snapshot, each range is read to its end before any of it is handed on. */
-  RangedTable(Relation relation, @Nullable Snapshot snapshot, PageSize pageSize) {
+  public RangedTable(Relation relation, @Nullable Snapshot snapshot, PageSize pageSize) {
     this.relation = relation;
     this.database = relation.source().database();
     this.snapshot = snapshot;

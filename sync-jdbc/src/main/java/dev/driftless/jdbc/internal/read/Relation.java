@@ -3,7 +3,6 @@ package dev.driftless.jdbc.internal.read;
 import dev.driftless.core.Column;
 import dev.driftless.core.TableSchema;
 import dev.driftless.jdbc.dialect.ColumnInfo;
-import dev.driftless.jdbc.dialect.Dialect;
 import dev.driftless.jdbc.dialect.Sql;
 import dev.driftless.jdbc.dialect.TableInfo;
 import java.util.List;
@@ -32,26 +31,40 @@ public record Relation(Source source, TableInfo info, String sql) {
     return names.stream().map(info::column).toList();
   }
 
-  /**
-   * Starts a query for some columns of the rows that pass the source's conditions, as {@code t}.
-   */
+  /** All its rows, under its own name, which a condition may call it by. */
+  public String named() {
+    return sql + " " + source.database().dialect().quote(info.name().name());
+  }
+
+  /** {@link #named()}, and a WHERE clause for the rows that pass the source's conditions. */
+  public String filtered() {
+    return named() + " WHERE " + condition();
+  }
+
+  /** {@link #named()}, and a WHERE clause for all other rows. */
+  public String filteredOut() {
+    return named() + " WHERE CASE WHEN " + condition() + " THEN 0 ELSE 1 END = 1";
+  }
+
+  private String condition() {
+    return source.conditions().isEmpty()
+        ? "1 = 1"
+        : "(" + String.join("\n) AND (", source.conditions()) + "\n)";
+  }
+
+  /** A table expression, without an alias, for the rows that pass, with at least these columns. */
+  public String rows(List<String> columns) {
+    return source.conditions().isEmpty()
+        ? sql
+        : "(SELECT " + source.database().dialect().quote("", columns) + " FROM " + filtered() + ")";
+  }
+
+  /** Starts a query for some columns of the rows that pass, as {@code t}. */
   public Sql select(List<ColumnInfo> columns) {
-    Dialect dialect = source.database().dialect();
-    if (source.conditions().isEmpty()) {
-      return Sql.select(dialect, columns, sql + " t WHERE 1 = 1");
-    }
-    // A condition may call the table by its own name.
     List<String> names =
         Stream.concat(columns.stream().map(ColumnInfo::name), info.key().stream())
             .distinct()
             .toList();
-    String filtered =
-        "(SELECT %s FROM %s %s WHERE (%s\n))"
-            .formatted(
-                dialect.quote("", names),
-                sql,
-                dialect.quote(info.name().name()),
-                String.join("\n) AND (", source.conditions()));
-    return Sql.select(dialect, columns, filtered + " t WHERE 1 = 1");
+    return Sql.select(source.database().dialect(), columns, rows(names) + " t WHERE 1 = 1");
   }
 }

@@ -20,15 +20,20 @@ import org.jspecify.annotations.Nullable;
  */
 public final class Snapshot implements AutoCloseable {
   private final Connections database;
-  private final List<TableName> tables;
+  private final @Nullable List<TableName> tables;
   private final List<Transaction> all = new ArrayList<>();
   private final Deque<Transaction> idle = new ArrayDeque<>();
   private Optional<Consumer<Transaction>> sharing = Optional.empty();
   private @Nullable RuntimeException failure;
 
-  public Snapshot(Connections database, List<TableName> tables) {
+  public Snapshot(Connections database, @Nullable List<TableName> tables) {
     this.database = database;
     this.tables = tables;
+  }
+
+  /** One that is never shared and starts with its first query, which saves round trips. */
+  public static Snapshot forOneReader(Connections database) {
+    return new Snapshot(database, null);
   }
 
   public <T> T read(Function<Transaction, T> work) {
@@ -67,7 +72,7 @@ public final class Snapshot implements AutoCloseable {
     all.add(tx);
     if (sharing.isPresent()) {
       sharing.get().accept(tx);
-    } else {
+    } else if (tables != null) {
       sharing = database.dialect().sessions().takeSnapshot(tx, tables);
     }
     return tx;

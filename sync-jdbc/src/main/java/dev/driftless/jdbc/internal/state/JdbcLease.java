@@ -24,7 +24,7 @@ record JdbcLease(StateTables tables, long pipeline, long token, Duration term, R
 
   @Override
   public boolean renew() {
-    return tables.database().write(tx -> renew(tx) || isHeld(tx));
+    return tables.database().ask(tx -> renew(tx) || isHeld(tx));
   }
 
   private boolean renew(Transaction tx) {

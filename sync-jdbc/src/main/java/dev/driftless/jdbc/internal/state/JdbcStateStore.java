@@ -17,7 +17,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Keeps state in a database, and leases by that database's clock. */
 public final class JdbcStateStore implements StateStore {
-  private static final long POLL_MILLIS = 100;
+  private static final long POLL_MILLIS = 200;
 
   private record Held(long token, long expires, long now, int format) {}
 
@@ -65,7 +65,7 @@ public final class JdbcStateStore implements StateStore {
                 + database.dialect().sessions().clockMillis()
                 + ", {format_version} FROM {driftless_pipeline} WHERE {pipeline} = ?");
     List<Held> rows =
-        database.read(
+        database.ask(
             tx ->
                 tx.query(
                     sql,

@@ -1,7 +1,10 @@
 package dev.driftless.jdbc.internal.state;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import dev.driftless.core.StateEntry;
 import dev.driftless.core.StateTransaction;
+import dev.driftless.core.WriterSession;
 import dev.driftless.jdbc.dialect.Transaction;
 import java.nio.ByteBuffer;
 import java.sql.PreparedStatement;
@@ -9,6 +12,7 @@ import java.sql.SQLException;
 import java.util.Arrays;
 import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
@@ -30,6 +34,18 @@ public final class JdbcStateTransaction extends Entries implements StateTransact
 
   public Transaction transaction() {
     return tx;
+  }
+
+  /** Whether another pipeline with its state here follows changes into a table of this name. */
+  public boolean isFollowedByAnother(String table) {
+    return !tx.strings(
+            tables.sql(
+                "SELECT 1 FROM {driftless_pipeline} p WHERE {pipeline} <> ? AND EXISTS (SELECT 1 FROM {driftless_state} s"
+                    + " WHERE s.{pipeline} = p.{pipeline} AND {space} = ? AND {entry} = ?)"),
+            pipeline,
+            WriterSession.FOLLOWED_TABLES,
+            table.toLowerCase(Locale.ROOT).getBytes(UTF_8))
+        .isEmpty();
   }
 
   @Override

@@ -22,6 +22,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Consumer;
 import java.util.stream.Collectors;
@@ -33,6 +34,7 @@ public final class JdbcSession implements WriterSession {
   private final WriteOptions options;
   private final TargetTables tables;
   private final Map<TableSchema, TablePlan> plans = new ConcurrentHashMap<>();
+  private final Set<String> notices = ConcurrentHashMap.newKeySet();
   private volatile TableGraph graph = new TableGraph(List.of());
 
   public JdbcSession(Connections database, String schema, WriteOptions options) {
@@ -112,9 +114,21 @@ public final class JdbcSession implements WriterSession {
 
   @Override
   public WriteUnit begin(@Nullable StateTransaction state, Outcomes outcomes) {
-    return state == null
-        ? new JdbcUnit(this, database.begin(Access.WRITE), true, outcomes)
-        : new JdbcUnit(this, ((JdbcStateTransaction) state).transaction(), false, outcomes);
+    JdbcStateTransaction joined = (JdbcStateTransaction) state;
+    return new JdbcUnit(
+        this,
+        joined == null ? database.begin(Access.WRITE) : joined.transaction(),
+        joined,
+        outcomes);
+  }
+
+  @Override
+  public boolean compares() {
+    return true;
+  }
+
+  void notice(String text) {
+    notices.add(text);
   }
 
   @Override
@@ -130,6 +144,7 @@ public final class JdbcSession implements WriterSession {
   /** The rows are committed by now, so a failure here is told and does not fail the run. */
   @Override
   public void finish(Consumer<String> notices) {
+    this.notices.forEach(notices);
     for (TablePlan plan : plans.values()) {
       if (!plan.empty && plan.hasKey() && !plan.target.isKeyIndexed()) {
         notices.accept(

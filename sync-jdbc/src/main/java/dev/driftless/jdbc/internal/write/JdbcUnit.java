@@ -11,6 +11,7 @@ import dev.driftless.jdbc.dialect.Fault;
 import dev.driftless.jdbc.dialect.ForeignKey;
 import dev.driftless.jdbc.dialect.Lookups;
 import dev.driftless.jdbc.dialect.Transaction;
+import dev.driftless.jdbc.internal.state.JdbcStateTransaction;
 import java.nio.ByteBuffer;
 import java.sql.SQLException;
 import java.util.BitSet;
@@ -21,6 +22,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.Consumer;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -34,30 +36,39 @@ final class JdbcUnit implements WriteUnit {
 
   private final JdbcSession session;
   private final Transaction tx;
-  private final boolean ownsTransaction;
+  private final @Nullable JdbcStateTransaction state;
   private final Outcomes outcomes;
   private final Held held = new Held();
   private final Set<TablePlan> started = new HashSet<>();
   private final Set<TablePlan> empty = new HashSet<>();
   private final Map<TablePlan, SeenKeys> seen = new LinkedHashMap<>();
+  private final Map<TablePlan, Set<ByteBuffer>> writtenKeys = new HashMap<>();
   private @Nullable Applier applier;
 
-  JdbcUnit(JdbcSession session, Transaction tx, boolean ownsTransaction, Outcomes outcomes) {
+  /** With no state transaction to join, the unit commits and closes its own. */
+  JdbcUnit(
+      JdbcSession session,
+      Transaction tx,
+      @Nullable JdbcStateTransaction state,
+      Outcomes outcomes) {
     this.session = session;
     this.tx = tx;
-    this.ownsTransaction = ownsTransaction;
+    this.state = state;
     this.outcomes = outcomes;
   }
 
   @Override
   public void write(ChangeBatch batch) {
+    boolean comparing = batch.purpose() == Purpose.RECONCILE || batch.purpose() == Purpose.KEYS;
     if (applier == null) {
-      applier = new Applier(tx, session::graph, batch.purpose());
+      applier = new Applier(tx, session::graph, comparing ? Purpose.CHANGES : batch.purpose());
     }
     TablePlan plan = session.plan(batch.schema());
     try {
-      if (batch.purpose() == Purpose.CHANGES || batch.rows().deletionCount() > 0) {
-        change(applier, plan, batch.rows());
+      if (comparing) {
+        compare(applier, plan, batch.rows(), batch.purpose() == Purpose.RECONCILE);
+      } else if (batch.purpose() == Purpose.CHANGES || batch.rows().deletionCount() > 0) {
+        change(applier, plan, batch.rows(), batch.netChanges());
       } else {
         load(applier, plan, batch.rows());
       }
@@ -75,6 +86,35 @@ final class JdbcUnit implements WriteUnit {
     }
     SeenKeys keys = seen.get(plan);
     write(applier, plan, keys == null ? rows : keys.claim(rows, rejects(applier)));
+  }
+
+  /** Streams a whole table's keys to the database, which finds the rows that are left over. */
+  private void compare(Applier applier, TablePlan plan, Rows rows, boolean writing) {
+    requireKey(plan);
+    if (started.add(plan)) {
+      if (state != null && state.isFollowedByAnother(plan.source.name())) {
+        session.notice(
+            "Another pipeline also follows changes into %s, so rows that this source lacks were not removed from it"
+                .formatted(plan.table.name()));
+      } else if (!Lookups.isEmpty(tx, plan.table.name())) {
+        seen.put(plan, new SeenKeys(applier, plan));
+      }
+    }
+    SeenKeys keys = seen.get(plan);
+    Rows claimed =
+        keys == null ? rows : keys.claim(rows, writing ? rejects(applier) : (of, row, fault) -> {});
+    if (writing) {
+      change(applier, plan, claimed, plan.distinctKeys);
+    }
+  }
+
+  private static void requireKey(TablePlan plan) {
+    if (!plan.hasKey()) {
+      throw new SyncException(
+          "Table "
+              + plan.table.name()
+              + " has no key by which to delete. Name one with identifiedBy(...)");
+    }
   }
 
   private void start(Applier applier, TablePlan plan) {
@@ -108,30 +148,20 @@ final class JdbcUnit implements WriteUnit {
     empty.add(plan);
   }
 
-  private void change(Applier applier, TablePlan plan, Rows rows) {
-    if (!plan.hasKey() && rows.deletionCount() > 0) {
-      throw new SyncException(
-          "Table "
-              + plan.table.name()
-              + " has no key by which to delete. Name one with identifiedBy(...)");
+  private void change(Applier applier, TablePlan plan, Rows rows, boolean net) {
+    if (rows.deletionCount() > 0) {
+      requireKey(plan);
     }
     if (applier.mode(plan) != WriteMode.UPSERT) {
       changeInOrder(applier, plan, rows);
       return;
     }
-    Map<ByteBuffer, Integer> last = new HashMap<>();
-    for (int i = 0; i < rows.count(); i++) {
-      last.put(plan.identity(rows.get(i)), i);
-    }
-    BitSet counts = new BitSet();
-    last.values().forEach(counts::set);
-    if (!held.isEmpty()) {
-      last.keySet().forEach(key -> held.supersede(plan, key, reason -> true));
-    }
-    counts.stream()
-        .filter(rows::isDeletion)
-        .forEach(i -> held.add(plan, rows.get(i), Held.Reason.DELETION, true));
-    write(applier, plan, rows.filter(i -> counts.get(i) && !rows.isDeletion(i)));
+    boolean alone = net && plan.distinctKeys;
+    Rows standing = alone ? rows : standing(plan, rows, net);
+    IntStream.range(0, standing.count())
+        .filter(standing::isDeletion)
+        .forEach(i -> held.add(plan, standing.get(i), Held.Reason.DELETION, !alone));
+    write(applier, plan, standing.filter(i -> !standing.isDeletion(i)));
     for (Held.Queue queue : held.deletions(applier.graph())) {
       if (queue.count() > MANY_DELETIONS && applier.graph().referrers(tx, queue.plan).isEmpty()) {
         held.drain(
@@ -139,6 +169,31 @@ final class JdbcUnit implements WriteUnit {
             page -> outcomes.deleted(applier.delete(queue.plan, page, false, rejects(applier))));
       }
     }
+  }
+
+  /**
+   * The changes of a page that count: the last for each key. Net changes have no order, and two of
+   * their keys can be one in the target, so there a write counts before any deletion.
+   */
+  private Rows standing(TablePlan plan, Rows rows, boolean net) {
+    Set<ByteBuffer> kept =
+        net ? writtenKeys.computeIfAbsent(plan, first -> new HashSet<>()) : Set.of();
+    Map<ByteBuffer, Integer> last = new HashMap<>();
+    for (int i = 0; i < rows.count(); i++) {
+      ByteBuffer key = plan.identity(rows.get(i));
+      if (net && !rows.isDeletion(i)) {
+        kept.add(key);
+      }
+      if (!rows.isDeletion(i) || !kept.contains(key)) {
+        last.put(key, i);
+      }
+    }
+    if (!held.isEmpty()) {
+      last.keySet().forEach(key -> held.supersede(plan, key, reason -> true));
+    }
+    BitSet counts = new BitSet();
+    last.values().forEach(counts::set);
+    return rows.filter(counts::get);
   }
 
   /** Where a write depends on whether its key is present, each change must see those before it. */
@@ -206,7 +261,7 @@ final class JdbcUnit implements WriteUnit {
     if (later != null) {
       held.writes(applier.graph()).forEach(queue -> held.drain(queue, later));
     }
-    if (applier.purpose == Purpose.REPLACE) {
+    if (applier.purpose == Purpose.REPLACE || applier.purpose == Purpose.CHANGES) {
       seen.forEach(
           (plan, keys) -> {
             TablePlan ofKeys = session.planForKeys(plan);
@@ -222,7 +277,7 @@ final class JdbcUnit implements WriteUnit {
   @Override
   public void commit() {
     try {
-      if (ownsTransaction) {
+      if (state == null) {
         tx.commit();
       }
     } catch (SyncException e) {
@@ -236,7 +291,7 @@ final class JdbcUnit implements WriteUnit {
   @Override
   public void close() {
     try (held) {
-      if (ownsTransaction) {
+      if (state == null) {
         tx.close();
       }
     }

@@ -41,6 +41,9 @@ final class TablePlan {
   /** Whether the source's rows are sure to have keys that differ in the target too. */
   final boolean distinctKeys;
 
+  /** Whether keys that differ in the source's rows differ in the target too. */
+  private final boolean keptApart;
+
   final Stride stride = new Stride();
 
   /** Whether to try a plain insert before an upsert, which is far quicker when it works. */
@@ -84,7 +87,7 @@ final class TablePlan {
             && IntStream.of(keyPositions)
                 .allMatch(
                     i ->
-                        matched.get(i).mapping().identical("", "").isEmpty()
+                        !matched.get(i).mapping().isLooselyEqual()
                             || matched.get(i).mapping().equatesLike(type(i)));
     softDelete =
         options.softDelete() == null
@@ -111,10 +114,9 @@ final class TablePlan {
             keys,
             options.rounding(),
             null);
-    distinctKeys =
-        source.keyEnforced()
-            && IntStream.of(keyPositions)
-                .allMatch(i -> keepsApart(type(i), matched.get(i), options));
+    keptApart =
+        IntStream.of(keyPositions).allMatch(i -> keepsApart(type(i), matched.get(i), options));
+    distinctKeys = source.keyEnforced() && keptApart;
   }
 
   private ColumnType type(int position) {
@@ -182,7 +184,16 @@ final class TablePlan {
     return rows.project(keyFitter.source(), keyPositions);
   }
 
+  /** Equal for rows that are one in the target, such as two spellings of a UUID. */
   ByteBuffer identity(Row row) {
+    if (!keptApart) {
+      Rows stored =
+          keyFitter.fit(sourceKeys(Rows.of(row.schema(), List.of(row))), (position, fault) -> {})
+              .rows;
+      if (!stored.isEmpty()) {
+        return ByteBuffer.wrap(RowKeys.of(stored.get(0), keys.schema().keyPositions()));
+      }
+    }
     return ByteBuffer.wrap(RowKeys.of(row, keyPositions));
   }
 
