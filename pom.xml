@@ -21,6 +21,7 @@
     <module>sync-core</module>
     <module>sync-testkit</module>
     <module>sync-jdbc</module>
+    <module>sync-cdc</module>
     <module>benchmarks</module>
   </modules>
 
@@ -56,6 +57,11 @@
       <dependency>
         <groupId>dev.driftless</groupId>
         <artifactId>sync-jdbc</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.driftless</groupId>
+        <artifactId>sync-cdc</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>

@@ -1,0 +1,154 @@
+package dev.driftless.cdc.dialect;
+
+import static java.util.stream.Collectors.joining;
+
+import dev.driftless.jdbc.dialect.Dialect;
+import dev.driftless.jdbc.dialect.TableName;
+import dev.driftless.jdbc.dialect.Transaction;
+import java.sql.ResultSet;
+import java.sql.Statement;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+
+/** How one kind of database records changed keys with triggers, and how they are read back. */
+public interface Capture {
+
+  /** A queue's table and all that fills it. */
+  List<Part> parts(Transaction tx, QueueTable queue);
+
+  /** The objects in a schema whose names start so. */
+  List<Part.Found> found(Transaction tx, String schema, String prefix);
+
+  default String drop(Dialect dialect, Part part) {
+    return "DROP " + part.sort() + " IF EXISTS " + dialect.quote(part.name());
+  }
+
+  /**
+   * Statements that give a new object a {@linkplain Part.Found#stamp() stamp}, if it gets none by
+   * itself.
+   */
+  default List<String> stamp(Dialect dialect, Part part) {
+    return List.of();
+  }
+
+  /** What lets this connection's user drain a table that a DBA has made. */
+  default List<String> grants(Transaction tx, TableName table) {
+    return List.of();
+  }
+
+  /** Statements as a file for the database's own client. */
+  default String script(List<String> statements) {
+    return statements.stream().map(statement -> statement.strip() + ";\n").collect(joining());
+  }
+
+  /** Waits for transactions that wrote to the table before its triggers, if making them did not. */
+  default void awaitEarlierWriters(Transaction tx, QueueTable queue) {}
+
+  /**
+   * Names the storage that holds the table's rows, such as its partitions. If one name goes, rows
+   * may have changed with no trigger firing.
+   */
+  default Set<String> pieces(Transaction tx, QueueTable queue) {
+    return Set.of();
+  }
+
+  /** Whether all rows of a piece that has been added went through the triggers. */
+  default boolean wasAlwaysCaptured(Transaction tx, String piece) {
+    return true;
+  }
+
+  /**
+   * A cheap query whose rows change when {@link #found}, {@link #pieces} or a table's columns do.
+   */
+  String watch(Dialect dialect, List<Part> parts, List<QueueTable> queues);
+
+  /** Whether TRUNCATE fires no trigger and changes no piece. */
+  boolean missesTruncate();
+
+  /** The entries that the transaction sees. The ranges cover no entry that it does not see. */
+  default IdRanges visible(Transaction tx, QueueTable queue) {
+    IdRanges ranges = new IdRanges();
+    tx.run(
+        () -> {
+          // Each range's ends, so that a long backlog is not sent id by id.
+          try (Statement statement = tx.connection().createStatement();
+              ResultSet range =
+                  statement.executeQuery(
+                      "SELECT MIN(id), MAX(id) FROM (SELECT %1$s AS id, %1$s - ROW_NUMBER() OVER (ORDER BY %1$s) AS run FROM %2$s) ids GROUP BY run ORDER BY 1"
+                          .formatted(QueueTable.ID, queue.sql()))) {
+            while (range.next()) {
+              ranges.add(range.getLong(1), range.getLong(2));
+            }
+          }
+        });
+    return ranges;
+  }
+
+  /** Removes entries, without waiting for any that an open transaction has made. */
+  default void remove(Transaction tx, TableName queue, IdRanges ranges) {
+    String sql =
+        "DELETE FROM " + tx.dialect().quote(queue) + " WHERE " + QueueTable.ID + " BETWEEN ? AND ?";
+    for (int i = 0; i < ranges.count(); i++) {
+      tx.execute(sql, ranges.first(i), ranges.last(i));
+    }
+  }
+
+  /**
+   * The statement that gives the space of removed entries back, if that does not happen by itself.
+   */
+  default Optional<String> tidy(Transaction tx, TableName queue) {
+    return Optional.empty();
+  }
+
+  /** A table expression with each key of the queue once, where keys that differ at all are two. */
+  default String keys(QueueTable queue) {
+    return distinct(queue, queue.sql() + " q WHERE " + QueueTable.OP + " < " + QueueTable.GAP);
+  }
+
+  /** The distinct keys of a table expression whose alias is {@code q}. */
+  static String distinct(QueueTable queue, String from) {
+    String groups =
+        queue.each(
+            (column, name) ->
+                "q."
+                    + name
+                    + column.mapping().exactForm("q." + name).map(form -> ", " + form).orElse(""),
+            ", ");
+    return "(SELECT " + queue.keys("q.") + " FROM " + from + " GROUP BY " + groups + ")";
+  }
+
+  /** The condition that row {@code t} has exactly the key of entry {@code q}. */
+  default String match(QueueTable queue) {
+    return queue.each(
+        (column, name) ->
+            "t."
+                + name
+                + " = q."
+                + name
+                + column
+                    .mapping()
+                    .identical("t." + name, "q." + name)
+                    .map(same -> " AND " + same)
+                    .orElse(""),
+        " AND ");
+  }
+
+  /**
+   * The join that looks up row {@code t} for each entry {@code q}.
+   *
+   * @param rows a table expression for the source's rows
+   * @param columns those of their columns that are read
+   */
+  default String lookUp(QueueTable queue, String rows, String columns) {
+    return " LEFT JOIN " + rows + " t ON " + match(queue);
+  }
+
+  /** The condition that the join found no row. */
+  default String notFound(QueueTable queue) {
+    return "t." + queue.dialect().quote(queue.key().get(0).name()) + " IS NULL";
+  }
+
+  /** SQL for the age of the oldest entry, in milliseconds. */
+  String oldestMillis();
+}

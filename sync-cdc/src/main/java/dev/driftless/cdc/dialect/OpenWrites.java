@@ -1,0 +1,37 @@
+package dev.driftless.cdc.dialect;
+
+import dev.driftless.jdbc.dialect.Access;
+import dev.driftless.jdbc.dialect.Transaction;
+import java.util.Set;
+
+/** Tells a watermark of transactions that may yet commit rows behind it, with no special right. */
+public interface OpenWrites {
+
+  /** For a database in which rows commit in the order in which they are written. */
+  OpenWrites NONE = new OpenWrites() {};
+
+  /** Names for the other transactions that are open now, where the database lists them. */
+  default Set<String> open(Transaction tx) {
+    return Set.of();
+  }
+
+  /** What is left of transactions that were open before. */
+  default Set<String> stillOpen(Transaction tx, Set<String> before) {
+    return Set.of();
+  }
+
+  /** Whether {@link Access#UNCOMMITTED} shows the rows themselves. */
+  default boolean showsRows() {
+    return false;
+  }
+
+  /** For a database that shows uncommitted rows to any reader who asks. */
+  static OpenWrites byDirtyRead() {
+    return new OpenWrites() {
+      @Override
+      public boolean showsRows() {
+        return true;
+      }
+    };
+  }
+}

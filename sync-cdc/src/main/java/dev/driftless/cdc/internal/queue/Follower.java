@@ -1,0 +1,80 @@
+package dev.driftless.cdc.internal.queue;
+
+import dev.driftless.cdc.dialect.QueueTable;
+import dev.driftless.core.ChangeSink;
+import dev.driftless.core.Run;
+import dev.driftless.jdbc.internal.Connections;
+import java.time.Duration;
+import java.util.List;
+import java.util.concurrent.atomic.AtomicBoolean;
+
+/** One run of a trigger queue: installs, loads what needs loading, and drains. */
+public final class Follower {
+  /** How often a run that follows its source looks for changes of the schema and the triggers. */
+  private static final Duration BETWEEN_WATCHES = Duration.ofSeconds(5);
+
+  private final Run run;
+  private final Installation installation;
+  private final Connections database;
+  private final Duration busyPoll;
+  private final Duration idlePoll;
+
+  public Follower(Run run, Installation installation, Duration busyPoll, Duration idlePoll) {
+    this.run = run;
+    this.installation = installation;
+    this.database = installation.database();
+    this.busyPoll = busyPoll;
+    this.idlePoll = idlePoll;
+  }
+
+  public void run() {
+    AtomicBoolean schemaChanged = new AtomicBoolean();
+    do {
+      List<QueueTable> queues = installation.queues();
+      // The destination refuses what it cannot take before anything is put into the source.
+      run.announce(queues.stream().map(queue -> queue.source().schema()).toList());
+      Installation.Installed installed = installation.install(queues, run::notice);
+      String watch = installation.capture().watch(database.dialect(), installed.parts(), queues);
+      Drain drain = new Drain(run, installation, queues, installed);
+      drain.load();
+      schemaChanged.set(false);
+      drain.deliver(sink -> schemaChanged.set(follow(drain, sink, watch)));
+    } while (schemaChanged.get());
+  }
+
+  /** Drains until the run is to end, or until the schema has changed, when it returns true. */
+  private boolean follow(Drain drain, ChangeSink sink, String watch) {
+    long lastWork = System.nanoTime();
+    long lastLook = lastWork;
+    drain.unit(sink, true);
+    if (!run.pause(Duration.ZERO)) {
+      return false;
+    }
+    List<String> catalog = database.ask(tx -> tx.strings(watch));
+    // What has changed since the plan was made is part of that first look, so it is checked apart.
+    if (!drain.isCurrent()) {
+      return true;
+    }
+    long lastWatch = System.nanoTime();
+    while (true) {
+      long idle = (System.nanoTime() - lastWork) / 2;
+      long gap = Math.max(busyPoll.toNanos(), Math.min(idle, idlePoll.toNanos()));
+      if (!run.pause(Duration.ofNanos(Math.max(0, lastLook + gap - System.nanoTime())))) {
+        return false;
+      }
+      lastLook = System.nanoTime();
+      boolean thorough = lastLook - lastWatch > BETWEEN_WATCHES.toNanos();
+      if (thorough) {
+        lastWatch = lastLook;
+        if (!catalog.equals(database.ask(tx -> tx.strings(watch)))) {
+          return true;
+        }
+        drain.tidy();
+      }
+      if (drain.hasWork(thorough)) {
+        drain.unit(sink, thorough);
+        lastWork = System.nanoTime();
+      }
+    }
+  }
+}

@@ -1,0 +1,137 @@
+package dev.driftless.cdc.internal.queue;
+
+import dev.driftless.cdc.dialect.Capture;
+import dev.driftless.cdc.dialect.QueueTable;
+import dev.driftless.cdc.internal.Moment;
+import dev.driftless.core.Column;
+import dev.driftless.core.ColumnType;
+import dev.driftless.core.Scan;
+import dev.driftless.core.TableSchema;
+import dev.driftless.core.value.Bytes;
+import dev.driftless.core.value.Field;
+import dev.driftless.core.value.Kind;
+import dev.driftless.jdbc.dialect.ColumnInfo;
+import dev.driftless.jdbc.dialect.Dialect;
+import dev.driftless.jdbc.dialect.Mapping;
+import dev.driftless.jdbc.dialect.Sql;
+import dev.driftless.jdbc.dialect.Storage;
+import dev.driftless.jdbc.dialect.Transaction;
+import java.sql.PreparedStatement;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.util.List;
+import java.util.StringJoiner;
+import java.util.stream.Stream;
+
+/** The queries about one queue and its table. */
+final class QueueReader {
+  private final QueueTable queue;
+  private final Capture capture;
+  private final Dialect dialect;
+  private final TableSchema schema;
+  private final List<ColumnInfo> columns;
+  private final int[] positions;
+  private final ColumnInfo gone;
+
+  /** Reads the key and the wanted columns, and leaves the others NULL. */
+  QueueReader(QueueTable queue, Capture capture, TableSchema wanted) {
+    this.queue = queue;
+    this.capture = capture;
+    this.dialect = queue.dialect();
+    this.schema = queue.source().schema();
+    List<String> names =
+        schema.columnNames().stream()
+            .filter(name -> wanted.columnNames().contains(name) || schema.key().contains(name))
+            .toList();
+    this.columns = queue.source().columns(names);
+    this.gone =
+        new ColumnInfo(
+            new Column("driftless_gone", ColumnType.of(Kind.INT32), false),
+            ColumnInfo.Role.PLAIN,
+            new Flag());
+    this.positions = schema.columnNames().stream().mapToInt(names::indexOf).toArray();
+  }
+
+  /**
+   * Each queued key's row, or its deletion if it is gone or no longer meets the source's condition.
+   */
+  Scan changes(Moment moment) {
+    List<String> names = columns.stream().map(ColumnInfo::name).toList();
+    StringJoiner select = new StringJoiner(", ");
+    for (ColumnInfo column : columns) {
+      select.add(
+          column
+              .mapping()
+              .select((queue.key().contains(column) ? "q." : "t.") + dialect.quote(column.name())));
+    }
+    select.add("CASE WHEN " + capture.notFound(queue) + " THEN 1 ELSE 0 END");
+    Sql query =
+        new Sql(
+            "SELECT "
+                + select
+                + " FROM "
+                + capture.keys(queue)
+                + " q"
+                + capture.lookUp(queue, queue.source().rows(names), dialect.quote("", names))
+                + " ORDER BY "
+                + queue.keys("q."));
+    List<ColumnInfo> read = Stream.concat(columns.stream(), Stream.of(gone)).toList();
+    TableSchema marked =
+        new TableSchema(
+            schema.name(), read.stream().map(ColumnInfo::column).toList(), List.of(), false);
+    Scan rows = moment.scan(query, read, marked);
+    return pages ->
+        rows.read(
+            page ->
+                pages.accept(
+                    page.project(schema, positions)
+                        .deleting(row -> page.get(row).field(columns.size()).asLong() == 1)));
+  }
+
+  /**
+   * Whether some row has kept its key since before the queue's entries. A TRUNCATE leaves no such
+   * row, as each row after it was inserted.
+   */
+  boolean hasOlderRow(Transaction tx) {
+    String inserted =
+        "SELECT "
+            + queue.keys("")
+            + " FROM "
+            + queue.sql()
+            + " WHERE driftless_op = "
+            + QueueTable.NEW;
+    return !tx.strings(
+            "SELECT 1 FROM "
+                + queue.source().sql()
+                + " t WHERE (("
+                + queue.keys("t.")
+                + ") IN ("
+                + inserted
+                + ")) IS NOT TRUE"
+                + dialect.firstRows(1))
+        .isEmpty();
+  }
+
+  /** The query's own column of 0 or 1, which is only ever read. */
+  private static final class Flag implements Mapping {
+    @Override
+    public void read(ResultSet row, int index, Bytes out) throws SQLException {
+      out.integerField(Kind.INT32, row.getInt(index));
+    }
+
+    @Override
+    public Storage storage(ColumnType source) {
+      return Storage.of(Kind.INT32);
+    }
+
+    @Override
+    public void bind(PreparedStatement statement, int index, Field value) throws SQLException {
+      statement.setLong(index, value.asLong());
+    }
+
+    @Override
+    public boolean isOrdered() {
+      return true;
+    }
+  }
+}

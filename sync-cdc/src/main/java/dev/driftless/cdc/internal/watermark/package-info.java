@@ -1,0 +1,5 @@
+/** Polling by value. Not for hosts. */
+@NullMarked
+package dev.driftless.cdc.internal.watermark;
+
+import org.jspecify.annotations.NullMarked;
