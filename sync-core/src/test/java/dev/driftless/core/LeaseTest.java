@@ -2,6 +2,7 @@ package dev.driftless.core;
 
 import static dev.driftless.core.People.person;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.mockito.ArgumentMatchers.any;
 import static org.mockito.Mockito.doThrow;
 import static org.mockito.Mockito.mock;
 import static org.mockito.Mockito.verify;
@@ -46,6 +47,7 @@ class LeaseTest extends PipelineFixture {
 
   @Test
   void aFailedRenewalEndsTheRun() {
+    recordStrategy();
     target.store.leaseLost = true;
     ChangeDetector endless =
         streaming((from, sink) -> Stream.generate(() -> person(1)).forEach(sink::write));
@@ -58,6 +60,7 @@ class LeaseTest extends PipelineFixture {
 
   @Test
   void aRenewalOrReleaseThatThrowsDoesNotFailTheRun() {
+    recordStrategy();
     AtomicInteger renewals = new AtomicInteger();
     Lease lease = mock(Lease.class);
     when(lease.renew())
@@ -68,7 +71,7 @@ class LeaseTest extends PipelineFixture {
     doThrow(new PassingFault("down")).when(lease).close();
     StateStore store = mock(StateStore.class);
     when(store.acquire("test", Duration.ofSeconds(1))).thenReturn(Optional.of(lease));
-    when(store.view("test")).thenReturn(target.store.view("test"));
+    when(store.view(any())).thenAnswer(call -> target.store.view(call.getArgument(0)));
 
     SyncReport report =
         run(

@@ -44,6 +44,11 @@ abstract class PipelineFixture {
     return from(detector).to(target);
   }
 
+  /** Gets the first run's record of its strategy out of the way of a test that counts commits. */
+  void recordStrategy() {
+    run(intoTarget(run -> {}));
+  }
+
   static ChangeDetector streaming(ChangeStream stream) {
     return run -> run.deliver(stream);
   }

@@ -9,6 +9,7 @@ import static org.mockito.Mockito.doThrow;
 import static org.mockito.Mockito.mock;
 import static org.mockito.Mockito.times;
 import static org.mockito.Mockito.verify;
+import static org.mockito.Mockito.when;
 
 import java.io.IOException;
 import java.util.List;
@@ -55,6 +56,7 @@ class RetryTest extends PipelineFixture {
   @Test
   void aSourcesIoFailureIsTriedUntilTheAttemptsRunOut() throws Exception {
     ChangeDetector source = mock(ChangeDetector.class);
+    when(source.strategy()).thenReturn("a mock");
     doThrow(new IOException("reset")).when(source).open(any());
 
     assertThat(failure(intoTarget(source)))
@@ -107,6 +109,7 @@ class RetryTest extends PipelineFixture {
 
   @Test
   void aCommitThatThrowsAfterTakingEffectIsNotRepeated() {
+    recordStrategy();
     target.store.afterCommit = failingAt(new PassingFault("connection lost"), 1);
     SyncReport report = run(intoTarget(feed.unit(person(1)).unit(person(2))));
 
@@ -117,6 +120,7 @@ class RetryTest extends PipelineFixture {
 
   @Test
   void aCommitThatThrowsAfterRollingBackIsRepeated() {
+    recordStrategy();
     target.store.beforeCommit = failingAt(new PassingFault("connection lost"), 1);
 
     assertThat(run(intoTarget(feed.unit(person(1)))).written()).isEqualTo(1);
@@ -125,6 +129,7 @@ class RetryTest extends PipelineFixture {
 
   @Test
   void aRolledBackCommitIsNotMistakenForAnEarlierOneWithTheSameCheckpoint() {
+    recordStrategy();
     target.store.beforeCommit = failingAt(new SyncException("rolled back"), 2);
     ChangeDetector twice =
         run -> people(2).forEach(row -> run.deliver((from, sink) -> sink.write(row)));
@@ -135,6 +140,7 @@ class RetryTest extends PipelineFixture {
 
   @Test
   void aCommitWhoseResultCannotBeReadIsLeftToTheNextRun() {
+    recordStrategy();
     target.store.afterCommit =
         () -> {
           target.store.beforeView =

@@ -106,6 +106,7 @@ class StreamTest extends PipelineFixture {
 
   @Test
   void aUnitThatDidNotCommitIsNotAcknowledged() {
+    recordStrategy();
     target.store.beforeCommit = failingAt(new SyncException("disk full"), 2);
 
     assertThat(failure(intoTarget(feed.unit(person(1)).unit(person(2)))))
@@ -140,6 +141,7 @@ class StreamTest extends PipelineFixture {
 
   @Test
   void aSeparateStoreCommitsAfterTheWriter() {
+    recordStrategy();
     WriteUnit unit = mock(WriteUnit.class);
     target.store.beforeCommit = mock(Runnable.class);
     BatchWriter writer = () -> (state, outcomes) -> state == null ? unit : null;
