@@ -22,6 +22,7 @@
     <module>sync-testkit</module>
     <module>sync-jdbc</module>
     <module>sync-cdc</module>
+    <module>examples</module>
     <module>benchmarks</module>
   </modules>
 

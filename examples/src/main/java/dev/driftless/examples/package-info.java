@@ -1,0 +1,5 @@
+/** Small hosts that run on an embedded database. */
+@NullMarked
+package dev.driftless.examples;
+
+import org.jspecify.annotations.NullMarked;
