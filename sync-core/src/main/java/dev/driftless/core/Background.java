@@ -6,8 +6,6 @@ import java.util.Collections;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
-import java.util.concurrent.Semaphore;
-import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -21,22 +19,26 @@ final class Background {
   private static final Logger LOG = LoggerFactory.getLogger(Pipeline.class);
   private static final Duration LONGEST_BACK_OFF = Duration.ofMinutes(5);
 
-  /** How soon a resume in another host is seen. */
-  private static final Duration WHILE_PAUSED = Duration.ofSeconds(5);
+  /** Keeps a detector that returns, where it should follow, from being called without a rest. */
+  private static final Duration BETWEEN_FOLLOWS = Duration.ofMillis(100);
 
   private final Settings settings;
   private final Runs runs;
   private final Controls controls;
   private final @Nullable Timetable timetable;
   private final @Nullable ProbeTiming probe;
+
+  /** How soon a control from another host, or its death, is seen. */
+  private final Duration betweenLooks;
+
   private final Breaker breaker;
   private final Thread thread;
-  private final Semaphore wakeUps = new Semaphore(0);
+  private final Alarm alarm = new Alarm();
 
   /** Set when a run is wanted whatever the schedule says. */
   private final AtomicBoolean wanted = new AtomicBoolean();
 
-  private volatile Instant notBefore = Instant.MIN;
+  private volatile Optional<String> controlsError = Optional.empty();
   private volatile boolean standby;
   private boolean timetableRead;
   private int failures;
@@ -51,8 +53,9 @@ final class Background {
     this.settings = settings;
     this.runs = runs;
     this.controls = controls;
-    this.timetable = schedule == null ? null : new Timetable(schedule);
+    this.timetable = schedule == null ? null : new Timetable(schedule, controls::last);
     this.probe = probe;
+    this.betweenLooks = settings.leaseTerm().dividedBy(3);
     this.breaker = new Breaker(settings);
     this.thread = new Thread(this::loop, "driftless-" + settings.name());
   }
@@ -64,16 +67,12 @@ final class Background {
   /** Makes the thread look at its orders again, and run at once if that is wanted. */
   void wake(boolean run) {
     wanted.compareAndSet(false, run);
-    notBefore = Instant.MIN;
-    if (timetable != null && controls.last().enabledAt() != 0) {
-      timetable.enabled(controls.last());
-    }
-    wakeUps.release();
+    alarm.ring();
   }
 
   /** Once the runs are closed. */
   void join() {
-    wakeUps.release();
+    alarm.ring();
     if (!runs.isWithinRun() && !thread.equals(Thread.currentThread())) {
       new Abort().join(thread);
     }
@@ -82,7 +81,7 @@ final class Background {
   Optional<Instant> nextRun() {
     Instant now = Instant.now();
     Optional<Instant> due = timetable == null || wanted.get() ? Optional.of(now) : timetable.due();
-    return due.map(at -> Collections.max(List.of(at, notBefore, now)))
+    return due.map(at -> Collections.max(List.of(at, alarm.notBefore(), now)))
         .map(at -> probe == null ? at : probe.nextOpen(at));
   }
 
@@ -94,86 +93,107 @@ final class Background {
     return breaker.isOpen();
   }
 
+  /** Why the controls could not be read, which is a failure outside any run. */
+  Optional<String> controlsError() {
+    return controlsError;
+  }
+
   private void loop() {
-    try {
-      while (!runs.isClosed()) {
-        Optional<Instant> next = timetableRead ? nextRun() : Optional.of(notBefore);
-        Instant now = Instant.now();
-        if (next.isEmpty() || next.get().isAfter(now)) {
-          // In steps, so that a change of the clock or a suspended machine delays a run but little.
-          sleep(
-              next.filter(at -> at.isBefore(now.plusSeconds(10)))
-                  .map(at -> Duration.between(now, at))
-                  .orElse(Duration.ofSeconds(10)));
-        } else if (breaker.allows()) {
-          step();
-        } else {
-          sleep(Duration.ofMillis(50));
+    for (alarm.reset(); !runs.isClosed(); alarm.reset()) {
+      Optional<Instant> next = timetableRead ? nextRun() : Optional.of(alarm.notBefore());
+      Instant now = Instant.now();
+      if (next.isEmpty() || next.get().isAfter(now)) {
+        // In steps, so that a change of the clock or a suspended machine delays a run but little.
+        Optional<Instant> soon = next.filter(now.plus(betweenLooks)::isAfter);
+        alarm.sleep(soon.map(at -> Duration.between(now, at)).orElse(betweenLooks));
+        if (soon.isEmpty()) {
+          lookForOrders();
         }
+      } else if (breaker.allows()) {
+        step();
+      } else {
+        alarm.sleep(Duration.ofMillis(50));
       }
-    } catch (InterruptedException e) {
-      LOG.warn("{} stops, as its thread was interrupted", settings.label());
     }
   }
 
-  private void sleep(Duration time) throws InterruptedException {
-    if (wakeUps.tryAcquire(time.toNanos(), TimeUnit.NANOSECONDS)) {
-      wakeUps.drainPermits();
+  /** Takes in what another host has ordered during a long wait. */
+  private void lookForOrders() {
+    StateStore store = settings.store();
+    if (store == null || runs.isClosed() || breaker.isOpen()) {
+      return;
+    }
+    try {
+      wanted.compareAndSet(false, Lineage.owesResend(controls.read(), store.view(settings.name())));
+    } catch (RuntimeException e) {
+      // The next run reads them too, and reports the failure.
+      LOG.debug("{} could not read its controls: {}", settings.label(), e.getMessage());
     }
   }
 
   private void step() {
     Instant start = Instant.now();
     boolean anyway = wanted.getAndSet(false);
+    boolean done = false;
     try {
-      if (mayRun()) {
-        run(anyway);
-      } else {
-        wanted.compareAndSet(false, anyway);
-      }
+      done = mayRun() && run(anyway);
       succeeded();
     } catch (RuntimeException | Error e) {
-      wanted.compareAndSet(false, anyway);
       failed(e, start);
     }
+    wanted.compareAndSet(false, anyway && !done);
   }
 
   private boolean mayRun() {
     boolean first = !timetableRead;
-    if (first || controls.last().refusal().isPresent()) {
-      Orders orders = controls.read();
-      if (timetable != null) {
-        timetable.enabled(
-            orders.enabledAt() != 0 || orders.disabled()
-                ? orders
-                : controls.change(
-                    stored -> stored.disabled() ? stored : stored.withEnable(Instant.now())));
-        if (settings.store() != null) {
-          timetable.load(settings.store().view(settings.name()));
-        }
-      }
-      timetableRead = true;
-      if (orders.refusal().isPresent()) {
-        putOff(WHILE_PAUSED);
-        return false;
-      }
+    if ((first || controls.last().refusal().isPresent()) && readOrders().refusal().isPresent()) {
+      alarm.putOff(betweenLooks);
+      return false;
     }
+    controlsError = Optional.empty();
     return !first;
   }
 
-  private void run(boolean anyway) {
-    Retries retries = breaker.isOpen() ? Retries.NONE : settings.retries();
+  private Orders readOrders() {
+    try {
+      Orders orders = controls.read();
+      if (timetable != null && orders.enabledAt() == 0 && !orders.disabled()) {
+        orders =
+            controls.change(
+                stored -> stored.disabled() ? stored : stored.withEnable(Instant.now()));
+      }
+      if (timetable != null && settings.store() != null) {
+        timetable.load(settings.store().view(settings.name()));
+      }
+      timetableRead = true;
+      controlsError = Optional.empty();
+      return orders;
+    } catch (RuntimeException e) {
+      controlsError =
+          Optional.of(settings.label() + " cannot read its controls: " + e.getMessage());
+      throw e;
+    }
+  }
+
+  /** Returns false if something kept the run from looking at its source. */
+  private boolean run(boolean anyway) {
+    boolean trial = breaker.isOpen();
+    Retries retries = trial ? Retries.NONE : settings.retries();
     SyncReport report =
         timetable == null
-            ? runs.execute(runs.following(retries, this::caughtUp), runs::sync)
+            // A trial ends once it has caught up, so that the next run has its retries again.
+            ? runs.execute(runs.following(retries, this::caughtUp, trial), runs::sync)
             : runs.execute(
                 runs.once(settings.continueOnErrors(), retries),
                 attempt -> timetable.tick(attempt, anyway, runs::sync));
     standby = report.outcome() == SyncReport.Outcome.RUNNING_ELSEWHERE;
     if (standby) {
-      wanted.compareAndSet(false, anyway);
-      putOff(settings.leaseTerm().dividedBy(3));
+      alarm.putOff(betweenLooks);
+    } else if (timetable == null) {
+      alarm.putOff(BETWEEN_FOLLOWS);
     }
+    return report.outcome() == SyncReport.Outcome.COMPLETED
+        || report.outcome() == SyncReport.Outcome.UNCHANGED;
   }
 
   private void caughtUp() {
@@ -193,6 +213,8 @@ final class Background {
 
   private void failed(Throwable e, Instant start) {
     standby = false;
+    // An interrupt has failed this run, and must not fail the next.
+    boolean unused = Thread.interrupted();
     if (runs.isClosed()
         || (e instanceof SyncException sync
             && sync.report().outcome() == SyncReport.Outcome.STOPPED)) {
@@ -211,20 +233,15 @@ final class Background {
     breaker.reached();
     Duration first =
         probe != null ? probe.interval() : settings.retries().firstWait().multipliedBy(5);
-    putOff(
-        Collections.min(
-            List.of(first.multipliedBy(1L << Math.min(failures - 1, 20)), LONGEST_BACK_OFF)));
+    alarm.putOff(backOff(first, failures));
     // What a probe has seen is still undelivered. A plain schedule waits for its next tick.
-    if (timetable != null && probe == null) {
+    if (timetable != null && probe == null && controlsError.isEmpty()) {
       timetable.tried(start);
     }
   }
 
-  private void putOff(Duration time) {
-    notBefore = Instant.now().plus(time);
-    // A wake-up that came meanwhile still counts.
-    if (wakeUps.availablePermits() > 0 && wakeUps.drainPermits() > 0) {
-      notBefore = Instant.MIN;
-    }
+  static Duration backOff(Duration first, int failures) {
+    return Collections.min(
+        List.of(first.multipliedBy(1L << Math.min(failures - 1, 20)), LONGEST_BACK_OFF));
   }
 }

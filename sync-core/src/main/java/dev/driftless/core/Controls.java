@@ -1,9 +1,13 @@
 package dev.driftless.core;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.driftless.core.internal.Digests;
 import java.time.Duration;
 import java.util.HexFormat;
 import java.util.List;
+import java.util.Optional;
+import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.UnaryOperator;
 
 /**
@@ -18,7 +22,7 @@ final class Controls {
   private final StateStore store;
   private final String name;
   private final Settings settings;
-  private volatile Orders last = Orders.NONE;
+  private final AtomicReference<Orders> last = new AtomicReference<>(Orders.NONE);
 
   Controls(Settings settings) {
     this.settings = settings;
@@ -27,32 +31,44 @@ final class Controls {
   }
 
   Orders read() {
+    Orders before = last.get();
     byte[] stored = store.view(name).get(SPACE, KEY);
     Orders orders = stored == null ? Orders.NONE : Orders.decode(stored);
-    last = orders;
+    // A slow read must not undo a change that overtook it.
+    last.compareAndSet(before, orders);
     return orders;
   }
 
   /** The orders as they were last read or written here. */
   Orders last() {
-    return last;
+    return requireNonNull(last.get());
   }
 
   synchronized Orders change(UnaryOperator<Orders> change) {
     return settings.retries().call(settings.label(), new Abort(), () -> changeOnce(change));
   }
 
+  /** Waiting for another host's change is no fault, so it does not use up the retries. */
+  private Lease acquire() {
+    long deadline = System.nanoTime() + TERM.toNanos();
+    do {
+      Optional<Lease> lease = store.acquire(name, TERM);
+      if (lease.isPresent()) {
+        return lease.get();
+      }
+      new Abort().pause(20);
+    } while (deadline - System.nanoTime() > 0);
+    throw new PassingFault("Another host is changing the controls");
+  }
+
   private Orders changeOnce(UnaryOperator<Orders> change) {
-    try (Lease lease =
-        store
-            .acquire(name, TERM)
-            .orElseThrow(() -> new PassingFault("Another host is changing the controls"))) {
+    try (Lease lease = acquire()) {
       Orders orders = change.apply(read());
       try (StateTransaction state = lease.begin()) {
         state.put(SPACE, List.of(new StateEntry(KEY, orders.encode())));
         state.commit();
       }
-      last = orders;
+      last.set(orders);
       return orders;
     }
   }

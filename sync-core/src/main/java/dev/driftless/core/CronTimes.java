@@ -37,6 +37,10 @@ final class CronTimes {
           this.expression.startsWith("@")
               ? this.expression.toLowerCase(Locale.ROOT)
               : this.expression.toUpperCase(Locale.ROOT);
+      if (type == CronType.UNIX) {
+        // It reads SUN as 7, from which no range can rise.
+        text = text.replaceAll("\\bSUN-(?!SUN)", "0-");
+      }
       cron =
           new CronParser(CronDefinitionBuilder.instanceDefinitionFor(type)).parse(text).validate();
     } catch (IllegalArgumentException e) {

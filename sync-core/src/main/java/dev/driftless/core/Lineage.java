@@ -61,6 +61,12 @@ record Lineage(String strategy, boolean captures, long disables, long resends) {
     return Checkpoint.of(1, out.putLong(disables).putLong(resends).toArray());
   }
 
+  /** Whether a resend has been ordered that no run has taken up. */
+  static boolean owesResend(Orders orders, StateView state) {
+    return orders.allResends()
+        > read(Position.read(state, SPACE, "lineage")).map(Lineage::resends).orElse(0L);
+  }
+
   /** Only the detector that installed a capture can remove it. */
   static void refuseForeignCapture(ChangeDetector detector, StateView state) {
     Lineage before = read(Position.read(state, SPACE, "lineage")).orElse(null);

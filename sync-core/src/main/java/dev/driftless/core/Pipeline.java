@@ -1,14 +1,9 @@
 package dev.driftless.core;
 
 import dev.driftless.core.internal.Names;
-import java.io.UncheckedIOException;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Optional;
-import java.util.OptionalLong;
-import java.util.function.Consumer;
-import java.util.function.Supplier;
 import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
@@ -28,6 +23,8 @@ public final class Pipeline implements AutoCloseable {
   private final @Nullable Schedule schedule;
   private final Controls controls;
   private final Runs runs;
+  private final Installation installation;
+  private final Monitor monitor;
   private volatile @Nullable Background background;
 
   Pipeline(
@@ -41,6 +38,8 @@ public final class Pipeline implements AutoCloseable {
     this.schedule = schedule;
     this.controls = new Controls(settings);
     this.runs = new Runs(settings, detector, probe, controls);
+    this.installation = new Installation(settings, detector, controls, runs);
+    this.monitor = new Monitor(settings, detector, probe, controls, runs);
   }
 
   /** Starts building a pipeline with a name of 1 to 100 characters. */
@@ -94,56 +93,21 @@ public final class Pipeline implements AutoCloseable {
   public void enable() {
     order(orders -> orders.withEnable(Instant.now()), false);
     if (detector.captures()) {
-      maintain(
-          attempt -> {
-            Orders orders = controls.read();
-            if (!orders.disabled()) {
-              Lineage.admit(detector, orders, attempt);
-              detector.install(name());
-            }
-          });
+      runs.outsideRun(installation::install);
     }
   }
 
   /**
    * Stops the pipeline in every host and removes what the detector installed in its source. Once it
-   * is enabled again, or given another strategy, it sends everything anew.
+   * is enabled again, with this strategy or another, it sends everything anew. Called from within a
+   * run, it returns at once, and the removal follows the run.
    */
   public void disable() {
     if (settings.store() != null) {
       Lineage.refuseForeignCapture(detector, settings.store().view(name()));
     }
     order(Orders::withDisable, false);
-    Instant deadline = Instant.now().plus(settings.leaseTerm().multipliedBy(8));
-    while (!maintain(attempt -> uninstall(attempt))) {
-      if (Instant.now().isAfter(deadline)) {
-        throw new SyncException(
-            settings.label()
-                + " is disabled, but another host has not let go of it yet. Call disable() again");
-      }
-      new Abort().pause(100);
-    }
-  }
-
-  private void uninstall(Attempt attempt) {
-    if (controls.read().disabled()) {
-      detector.uninstall(name());
-      Lineage.release(attempt);
-    }
-  }
-
-  /** Does some work under the lease, and returns false if another host has that. */
-  private boolean maintain(Consumer<Attempt> work) {
-    return maintain(0, work).outcome() == SyncReport.Outcome.COMPLETED;
-  }
-
-  private SyncReport maintain(long errorBudget, Consumer<Attempt> work) {
-    return runs.execute(
-        runs.once(errorBudget, settings.retries()),
-        attempt -> {
-          work.accept(attempt);
-          return SyncReport.Outcome.COMPLETED;
-        });
+    runs.outsideRun(installation::uninstall);
   }
 
   /** Stops delivering, and ends a run in progress. Capture goes on, so nothing is lost. */
@@ -168,73 +132,18 @@ public final class Pipeline implements AutoCloseable {
 
   private void order(UnaryOperator<Orders> change, boolean run) {
     runs.requireOpen();
-    runs.heed(controls.change(change));
+    Orders orders = controls.change(change);
     Background started = background;
     if (started != null) {
+      // First, so that the run which follows a stopped one counts as the wanted one.
       started.wake(run);
     }
+    runs.heed(orders);
   }
 
   /** How the pipeline is doing. It asks the state store and the source, and does without either. */
   public PipelineStatus status() {
-    StateStore store = settings.store();
-    Background started = background;
-    Optional<Long> rejects =
-        ask(
-            () -> {
-              controls.read();
-              return Optional.of(store == null ? 0 : RejectLog.count(store.view(name())));
-            });
-    PipelineStatus.State state = state(started);
-    boolean scheduled =
-        state != PipelineStatus.State.PAUSED
-            && state != PipelineStatus.State.DISABLED
-            && state != PipelineStatus.State.CLOSED;
-    return new PipelineStatus(
-        name(),
-        state,
-        settings.writer().destination(),
-        runs.meter().lastBatch(),
-        runs.meter().total(),
-        runs.meter().rowsPerSecond(),
-        store != null && runs.isInHours()
-            ? ask(
-                () ->
-                    detector.backlog(
-                        name(), stream -> StreamSink.checkpoint(store.view(name()), stream)))
-            : Optional.empty(),
-        rejects.map(OptionalLong::of).orElse(OptionalLong.empty()),
-        started != null && scheduled && !runs.isRunning() ? started.nextRun() : Optional.empty(),
-        detector.connectionUse().plus(settings.writer().connectionUse()),
-        Optional.ofNullable(probe).map(ProbeWatch::status),
-        runs.lastError());
-  }
-
-  private <T> Optional<T> ask(Supplier<Optional<T>> question) {
-    try {
-      return runs.isClosed() ? Optional.empty() : question.get();
-    } catch (SyncException | UncheckedIOException e) {
-      return Optional.empty();
-    }
-  }
-
-  private PipelineStatus.State state(@Nullable Background started) {
-    if (runs.isClosed()) {
-      return PipelineStatus.State.CLOSED;
-    } else if (controls.last().refusal().isPresent()) {
-      return controls.last().disabled()
-          ? PipelineStatus.State.DISABLED
-          : PipelineStatus.State.PAUSED;
-    } else if (started != null && started.isCircuitOpen()) {
-      return PipelineStatus.State.CIRCUIT_OPEN;
-    } else if (runs.isRunning()) {
-      return PipelineStatus.State.RUNNING;
-    } else if (runs.lastError().isPresent()) {
-      return PipelineStatus.State.FAILING;
-    }
-    return started == null
-        ? PipelineStatus.State.IDLE
-        : started.isStandby() ? PipelineStatus.State.STANDBY : PipelineStatus.State.WAITING;
+    return monitor.status(background);
   }
 
   /** The stored rejects that no later write has superseded. */
@@ -247,7 +156,7 @@ public final class Pipeline implements AutoCloseable {
   /** Sends the stored rejects again. Those that still fail stay stored, and do not fail the run. */
   public SyncReport replayRejects() {
     store();
-    return maintain(Long.MAX_VALUE, Replay::run);
+    return runs.maintain(Long.MAX_VALUE, Replay::run);
   }
 
   private StateStore store() {
@@ -266,7 +175,10 @@ public final class Pipeline implements AutoCloseable {
   @Override
   public void close() {
     runs.close();
-    Background started = background;
+    Background started;
+    synchronized (this) {
+      started = background;
+    }
     if (started != null) {
       started.join();
     }

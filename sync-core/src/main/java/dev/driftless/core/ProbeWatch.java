@@ -96,8 +96,9 @@ final class ProbeWatch {
       while (started.isAlive() && deadline - System.nanoTime() > 0 && !abort.failed()) {
         TimeUnit.NANOSECONDS.timedJoin(started, Math.min(deadline - System.nanoTime(), 50_000_000));
       }
-      if (task.cancel(true)) {
-        started.join(GRACE_MILLIS);
+      boolean cutOff = task.cancel(true);
+      started.join(GRACE_MILLIS);
+      if (cutOff) {
         throw new TimeoutException();
       }
       return task.get().orElse(null);

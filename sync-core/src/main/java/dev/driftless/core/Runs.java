@@ -2,17 +2,30 @@ package dev.driftless.core;
 
 import java.time.Instant;
 import java.util.Optional;
+import java.util.Queue;
+import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.locks.ReentrantLock;
+import java.util.function.BooleanSupplier;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /** The runs of one pipeline in this host, one at a time. Thread-safe. */
 final class Runs {
+  private static final Logger LOG = LoggerFactory.getLogger(Pipeline.class);
+
   private final Settings settings;
   private final ChangeDetector detector;
   private final @Nullable ProbeWatch probe;
   private final Controls controls;
   private final Meter meter = new Meter();
   private final ReentrantLock turn = new ReentrantLock(true);
+  private final Queue<Runnable> deferred = new ConcurrentLinkedQueue<>();
+
+  /** Held while a run takes its orders, so that a change is either read by it or stops it. */
+  private final Object obeying = new Object();
+
   private volatile @Nullable Execution current;
   private volatile @Nullable Orders obeyed;
   private volatile Optional<String> lastError = Optional.empty();
@@ -27,14 +40,16 @@ final class Runs {
 
   /** A run that lasts until it has delivered what there is. */
   Occasion once(long errorBudget, Retries retries) {
-    return occasion(errorBudget, retries, false, () -> {});
+    return occasion(errorBudget, retries, false, () -> false, () -> {});
   }
 
-  Occasion following(Retries retries, Runnable caughtUp) {
+  /** A run that goes on until another call wants its turn, or if brief until it has caught up. */
+  Occasion following(Retries retries, Runnable caughtUp, boolean brief) {
     return occasion(
         settings.continueOnErrors(),
         retries,
         true,
+        () -> brief || turn.hasQueuedThreads() || !deferred.isEmpty(),
         () -> {
           lastError = Optional.empty();
           caughtUp.run();
@@ -42,13 +57,17 @@ final class Runs {
   }
 
   private Occasion occasion(
-      long errorBudget, Retries retries, boolean following, Runnable caughtUp) {
+      long errorBudget,
+      Retries retries,
+      boolean following,
+      BooleanSupplier yielding,
+      Runnable caughtUp) {
     return new Occasion(
         errorBudget,
         retries,
         following,
         probe != null,
-        turn::hasQueuedThreads,
+        yielding,
         caughtUp,
         this::recall,
         meter::delivered);
@@ -75,13 +94,16 @@ final class Runs {
 
   /** The job of an ordinary run. */
   SyncReport.Outcome sync(Attempt attempt) throws Exception {
-    // Read under the lease, so that a run cannot undo a disable that came just before it.
-    Orders orders = controls.read();
-    Optional<SyncReport.Outcome> refusal = orders.refusal();
-    if (refusal.isPresent() || !isInHours()) {
-      return refusal.orElse(SyncReport.Outcome.OUTSIDE_WINDOW);
+    Orders orders;
+    synchronized (obeying) {
+      // Read under the lease, so that a run cannot undo a disable that came just before it.
+      orders = controls.read();
+      Optional<SyncReport.Outcome> refusal = orders.refusal();
+      if (refusal.isPresent() || !isInHours()) {
+        return refusal.orElse(SyncReport.Outcome.OUTSIDE_WINDOW);
+      }
+      obeyed = orders;
     }
-    obeyed = orders;
     attempt.obey(orders);
     if (settings.store() != null) {
       Lineage.admit(detector, orders, attempt);
@@ -91,6 +113,16 @@ final class Runs {
     }
     detector.open(attempt);
     return SyncReport.Outcome.COMPLETED;
+  }
+
+  /** Does some work under the lease, whatever the orders, unless another host has that. */
+  SyncReport maintain(long errorBudget, Consumer<Attempt> work) {
+    return execute(
+        once(errorBudget, settings.retries()),
+        attempt -> {
+          work.accept(attempt);
+          return SyncReport.Outcome.COMPLETED;
+        });
   }
 
   SyncReport execute(Occasion occasion, Execution.Job job) {
@@ -115,11 +147,34 @@ final class Runs {
                 ? lastError
                 : Optional.ofNullable(e.getMessage());
         throw e;
+      } catch (Error e) {
+        lastError = Optional.of(settings.label() + " failed: " + e);
+        throw e;
       }
     } finally {
       current = null;
       obeyed = null;
       turn.unlock();
+      runDeferred();
+    }
+  }
+
+  /** Does work that needs a turn: now or, if the caller is part of a run, once that has ended. */
+  void outsideRun(Runnable work) {
+    if (isWithinRun()) {
+      deferred.add(work);
+    } else {
+      work.run();
+    }
+  }
+
+  private void runDeferred() {
+    for (Runnable work = deferred.poll(); work != null; work = deferred.poll()) {
+      try {
+        work.run();
+      } catch (RuntimeException e) {
+        LOG.error("{} could not finish enable() or disable(). Call it again", settings.label(), e);
+      }
     }
   }
 
@@ -137,13 +192,14 @@ final class Runs {
 
   /** Ends a run in progress that these orders have overtaken, and waits for that. */
   void heed(Orders orders) {
-    Execution execution = current;
-    Orders before = obeyed;
-    if (execution != null) {
-      (before != null
-              ? change(before, orders)
-              : orders.refusal().map(refusal -> "It was paused or disabled"))
-          .ifPresent(why -> stop(execution, why));
+    Execution execution;
+    Orders before;
+    synchronized (obeying) {
+      execution = current;
+      before = obeyed;
+    }
+    if (execution != null && before != null) {
+      change(before, orders).ifPresent(why -> stop(execution, why));
     }
   }
 

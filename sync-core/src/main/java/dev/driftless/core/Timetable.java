@@ -3,6 +3,7 @@ package dev.driftless.core;
 import dev.driftless.core.value.Bytes;
 import java.time.Instant;
 import java.util.Optional;
+import java.util.function.Supplier;
 
 /**
  * When a started pipeline is due. The start of its last run is durable, and shared by all hosts.
@@ -12,14 +13,22 @@ final class Timetable {
   private static final String STREAM = "schedule";
 
   private final Schedule schedule;
-  private volatile Instant enabledAt = Instant.now();
-  private volatile Optional<Instant> lastRun = Optional.empty();
+  private final Supplier<Orders> orders;
+  private long storedEnabledAt;
+  private Instant enabledAt = Instant.now();
+  private Optional<Instant> lastRun = Optional.empty();
 
-  Timetable(Schedule schedule) {
+  Timetable(Schedule schedule, Supplier<Orders> orders) {
+    this.orders = orders;
     this.schedule = schedule;
   }
 
-  Optional<Instant> due() {
+  synchronized Optional<Instant> due() {
+    long stored = orders.get().enabledAt();
+    if (stored != storedEnabledAt) {
+      storedEnabledAt = stored;
+      enabledAt = Instant.ofEpochMilli(stored);
+    }
     Instant now = Instant.now();
     Instant since = lastRun.filter(last -> !last.isBefore(enabledAt)).orElse(null);
     if (since == null && schedule.runsOnEnable()) {
@@ -35,25 +44,24 @@ final class Timetable {
     return schedule.next(from);
   }
 
-  void enabled(Orders orders) {
-    enabledAt = Instant.ofEpochMilli(orders.enabledAt());
-  }
-
   /** Takes in the last run of any host. */
   Position load(StateView state) {
     Position position = Position.read(state, SPACE, STREAM);
     Checkpoint stored = position.checkpoint();
     if (stored != null) {
-      Instant at = Instant.ofEpochMilli(Bytes.longAt(stored.data(), 0));
-      if (at.isBefore(Instant.now().plusSeconds(60)) && lastRun.filter(at::isBefore).isEmpty()) {
-        lastRun = Optional.of(at);
-      }
+      heardOf(Instant.ofEpochMilli(Bytes.longAt(stored.data(), 0)));
     }
     return position;
   }
 
+  private synchronized void heardOf(Instant run) {
+    if (run.isBefore(Instant.now().plusSeconds(60)) && lastRun.filter(run::isBefore).isEmpty()) {
+      lastRun = Optional.of(run);
+    }
+  }
+
   /** Notes a run in this host only, so that after a restart a failed one is made up for. */
-  void tried(Instant start) {
+  synchronized void tried(Instant start) {
     lastRun = Optional.of(start);
   }
 

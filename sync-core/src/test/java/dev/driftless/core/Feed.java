@@ -11,6 +11,10 @@ final class Feed implements ChangeDetector, ChangeStream {
   volatile Consumer<String> beforeAcknowledge = checkpoint -> {};
   private final List<List<Row>> units = new CopyOnWriteArrayList<>();
 
+  int size() {
+    return units.size();
+  }
+
   Feed unit(Row... rows) {
     units.add(List.of(rows));
     return this;

@@ -1,0 +1,153 @@
+package dev.driftless.core;
+
+import static dev.driftless.core.People.PEOPLE;
+import static dev.driftless.core.People.person;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.concurrent.atomic.AtomicReference;
+import java.util.function.Consumer;
+import org.junit.jupiter.api.Test;
+
+class ChangeSinkTest extends PipelineFixture {
+  private static Scan scan(Row... rows) {
+    return pages -> pages.accept(Rows.of(PEOPLE, List.of(rows)));
+  }
+
+  private PipelineBuilder sending(Consumer<ChangeSink> unit) {
+    return intoTarget(streaming((from, sink) -> unit.accept(sink)));
+  }
+
+  @Test
+  void reconcilingRemovesOtherRowsAndTheirRejects() {
+    run(intoTarget(feed.unit(person(1), person(2), People.bad(4))).continueOnErrors(1));
+    try (Pipeline pipeline =
+        sending(sink -> sink.reconcile(PEOPLE, scan(person(2), person(3)))).build()) {
+      pipeline.runOnce();
+      assertThat(pipeline.rejects()).isEmpty();
+    }
+    assertThat(target.keys()).containsExactly(2, 3);
+    run(sending(sink -> sink.reconcile(PEOPLE, pages -> {})));
+    assertThat(target.keys()).isEmpty();
+  }
+
+  @Test
+  void keepDeletedMakesReconcilingRemoveNothing() {
+    run(intoTarget(feed.unit(person(1))));
+    run(sending(sink -> sink.reconcile(PEOPLE, scan(person(2)))).keepDeleted());
+    assertThat(target.keys()).containsExactly(1, 2);
+  }
+
+  @Test
+  void aWriterThatComparesGetsRowsAndKeysAfterTheFilter() {
+    List<ChangeBatch> batches = new ArrayList<>();
+    WriterSession comparing =
+        new WriterSession() {
+          @Override
+          public WriteUnit begin(StateTransaction state, Outcomes outcomes) {
+            return batches::add;
+          }
+
+          @Override
+          public boolean compares() {
+            return true;
+          }
+        };
+    ChangeStream stream =
+        (from, sink) -> {
+          sink.reconcile(PEOPLE, scan(person(1), person(2)));
+          sink.commit(Checkpoint.of(1, "1"));
+          sink.prune(PEOPLE, scan(person(2), person(3)));
+        };
+    run(
+        from(streaming(stream))
+            .to(() -> comparing)
+            .state(target.store)
+            .table("people", t -> t.filter(row -> row.getInt("id") != 2)));
+    assertThat(batches)
+        .map(batch -> batch.purpose() + " " + People.ids(batch.rows()))
+        .containsExactly("RECONCILE []", "RECONCILE [1]", "KEYS []", "KEYS [3]");
+  }
+
+  @Test
+  void pruningIsRefusedWithTheReason() {
+    Consumer<ChangeSink> prune = sink -> sink.prune(PEOPLE, scan());
+    assertThat(failure(sending(prune))).hasMessageContaining("keys cannot be read");
+    assertThat(failure(sending(prune).keepDeleted())).hasMessageContaining("keepDeleted()");
+  }
+
+  @Test
+  void anAttachmentCommitsWithItsUnitOrNotAtAll() {
+    byte[] large = new byte[200_000];
+    failure(
+        sending(
+            sink -> {
+              sink.attach(new byte[] {1});
+              sink.commit(Checkpoint.of(1, "1"));
+              sink.attach(large);
+              sink.commit(Checkpoint.of(1, "2"));
+              sink.attach(new byte[] {3});
+              sink.write(People.bad(1));
+            }));
+    AtomicReference<byte[]> attached = new AtomicReference<>();
+    run(intoTarget(run -> attached.set(run.attachment("changes").orElseThrow())));
+    assertThat(attached.get()).isEqualTo(large);
+  }
+
+  @Test
+  void awaitReturnsOnceEarlierUnitsAreAcknowledged() {
+    List<String> seen = new ArrayList<>();
+    feed.unit(person(1)).unit(person(2));
+    run(
+        intoTarget(
+            streaming(
+                new ChangeStream() {
+                  @Override
+                  public void read(Checkpoint from, ChangeSink sink) {
+                    feed.read(from, sink);
+                    sink.await();
+                    seen.addAll(feed.acknowledged);
+                  }
+
+                  @Override
+                  public void acknowledge(Checkpoint delivered) {
+                    feed.acknowledge(delivered);
+                  }
+                })));
+    assertThat(seen).containsExactly("1", "2");
+  }
+
+  @Test
+  void awaitThrowsIfAUnitFails() {
+    AtomicBoolean returned = new AtomicBoolean();
+    failure(
+        sending(
+            sink -> {
+              sink.write(People.bad(1));
+              sink.commit(Checkpoint.of(1, "1"));
+              sink.await();
+              returned.set(true);
+            }));
+    assertThat(returned).isFalse();
+  }
+
+  @Test
+  void aChoiceSeesRowsAfterTheRulesAndDecidesWhatIsSent() {
+    run(
+        sending(
+                sink ->
+                    sink.write(
+                        Rows.of(PEOPLE, People.people(3)),
+                        shaped ->
+                            Rows.of(
+                                shaped.schema(),
+                                shaped.stream()
+                                    .filter(row -> !row.isDeletion())
+                                    .limit(1)
+                                    .toList())))
+            .table("people", t -> t.filter(row -> row.getInt("id") != 1)));
+    assertThat(target.keys()).containsExactly(2);
+  }
+}
