@@ -1,13 +1,17 @@
 package dev.driftless.benchmarks;
 
+import dev.driftless.benchmarks.capture.Captures;
 import dev.driftless.benchmarks.harness.Scratch;
 import dev.driftless.benchmarks.harness.Servers;
 import dev.driftless.benchmarks.harness.Turns;
+import dev.driftless.benchmarks.harness.Workload;
 import dev.driftless.benchmarks.load.Loads;
 import dev.driftless.benchmarks.orders.Sources;
+import dev.driftless.benchmarks.poll.Polling;
 import dev.driftless.benchmarks.report.Conditions;
 import dev.driftless.benchmarks.report.Report;
 import java.io.IOException;
+import java.util.ArrayList;
 import java.util.List;
 
 /** Runs the chosen workloads, and prints each one's report as soon as it is over. */
@@ -34,7 +38,10 @@ public final class Benchmarks {
       Sources sources = new Sources(servers, scratch.folder(), options.rows());
       Turns turns = new Turns(servers, scratch.folder(), options.runs());
       Conditions conditions = new Conditions(options.rows(), options.runs());
-      for (Selection selection : Selection.of(Loads.all(servers, sources), options)) {
+      List<Workload> all = new ArrayList<>(Loads.all(servers, sources));
+      all.addAll(Captures.all(servers, sources, options.rows()));
+      all.addAll(Polling.all(servers, sources, options.rows()));
+      for (Selection selection : Selection.of(all, options)) {
         var results = turns.take(selection.workload(), selection.contestants());
         System.out.println(Report.of(selection.workload(), results));
         conditions.addPrograms(selection.contestants());

@@ -2,6 +2,9 @@ package dev.driftless.benchmarks.child;
 
 import static java.util.Objects.requireNonNull;
 
+import java.sql.Connection;
+import java.sql.DriverManager;
+import java.sql.SQLException;
 import java.util.Map;
 
 /** A database's URL and login, handed to a contestant's JVM in its environment. */
@@ -16,6 +19,10 @@ public record Endpoint(String url, String user, String password) {
 
   public Map<String, String> asVariables(String side) {
     return Map.of(side + "_URL", url, side + "_USER", user, side + "_PASSWORD", password);
+  }
+
+  Connection connect() throws SQLException {
+    return DriverManager.getConnection(url, user, password);
   }
 
   static String variable(String name) {

@@ -9,7 +9,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.regex.Pattern;
 
-/** Starts every Java contestant alike: a new JVM, the same flags and the same class path. */
+/** Starts every Java contestant in a new JVM, with the same flags and no needless jar. */
 public final class ColdJvm {
   public static final String FLAGS_VARIABLE = "DRIFTLESS_BENCH_JVM_FLAGS";
 
@@ -22,11 +22,22 @@ public final class ColdJvm {
   }
 
   public static Command command(Class<?> main, Route route, String... arguments) {
+    return command("contestant.class.path", List.of(), main, route, arguments);
+  }
+
+  /** For a peer with flags of its own, and jars that the system property lists. */
+  public static Command command(
+      String classPathProperty,
+      List<String> ownFlags,
+      Class<?> main,
+      Route route,
+      String... arguments) {
     List<String> words = new ArrayList<>();
     words.add(Path.of(System.getProperty("java.home"), "bin", "java").toString());
     words.addAll(flags());
+    words.addAll(ownFlags);
     words.add("-cp");
-    words.add(System.getProperty("contestant.class.path", System.getProperty("java.class.path")));
+    words.add(System.getProperty(classPathProperty, System.getProperty("java.class.path")));
     words.add(main.getName());
     words.addAll(List.of(arguments));
     Map<String, String> environment = new HashMap<>();

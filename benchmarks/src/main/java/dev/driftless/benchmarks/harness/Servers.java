@@ -15,11 +15,20 @@ import java.util.TreeMap;
 public final class Servers implements AutoCloseable {
   private record Started(Server server, Tuning tuning, TestDatabase control) {}
 
-  private final Map<Engine, Started> started = new EnumMap<>(Engine.class);
+  private final Map<Tuning, Started> started = new EnumMap<>(Tuning.class);
 
   /** Creates a database that lasts until it is closed, or the servers are. */
   public TestDatabase newDatabase(Engine engine) {
-    return started.computeIfAbsent(engine, Servers::start).server().newDatabase();
+    return newDatabase(engine, Tuning.of(engine));
+  }
+
+  /** The same on a PostgreSQL of its own, whose larger log would slow down the loads. */
+  public TestDatabase newLogicalDatabase() {
+    return newDatabase(Engine.POSTGRESQL, Tuning.POSTGRESQL_LOGICAL);
+  }
+
+  private TestDatabase newDatabase(Engine engine, Tuning tuning) {
+    return started.computeIfAbsent(tuning, key -> start(engine, tuning)).server().newDatabase();
   }
 
   /** Writes out all that is pending, so that no run pays for the writes before it. */
@@ -39,8 +48,7 @@ public final class Servers implements AutoCloseable {
     started.values().forEach(each -> each.server().close());
   }
 
-  private static Started start(Engine engine) {
-    Tuning tuning = Tuning.of(engine);
+  private static Started start(Engine engine, Tuning tuning) {
     Server server = Server.startLocal(engine, tuning.settings());
     return new Started(server, tuning, server.newDatabase());
   }

@@ -56,7 +56,8 @@ final class Stopwatch {
       throw failure(label + " exited with " + process.exitValue());
     }
     Lap own = Files.exists(lap) ? Lap.read(lap) : new Lap(nanos, 0);
-    return new Measurement(own.nanos() / 1e9, nanos / 1e9, childrenCpu(), own.rejected());
+    return new Measurement(
+        own.nanos() / 1e9, nanos / 1e9, childrenCpu(), own.rejected(), own.figures());
   }
 
   /** An error that carries what the last command printed. */

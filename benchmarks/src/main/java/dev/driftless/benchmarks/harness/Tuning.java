@@ -3,6 +3,7 @@ package dev.driftless.benchmarks.harness;
 import dev.driftless.testkit.Engine;
 import dev.driftless.testkit.TestDatabase;
 import java.time.Duration;
+import java.util.HashMap;
 import java.util.Map;
 
 /** Each server's settings for durable bulk loads, and how to make it write out what it holds. */
@@ -24,6 +25,25 @@ enum Tuning {
     @Override
     void checkpoint(TestDatabase database) {
       database.executeAsAdmin("CHECKPOINT");
+    }
+  },
+
+  POSTGRESQL_LOGICAL {
+    @Override
+    Map<String, String> settings() {
+      Map<String, String> settings = new HashMap<>(POSTGRESQL.settings());
+      settings.put("wal_level", "logical");
+      // A subscription would otherwise wait up to 5 s for its worker, and be timed for it.
+      settings.put("wal_retrieve_retry_interval", "10ms");
+      // Counting is turned on only in the databases whose queries are counted.
+      settings.put("shared_preload_libraries", "pg_stat_statements");
+      settings.put("pg_stat_statements.track", "none");
+      return settings;
+    }
+
+    @Override
+    void checkpoint(TestDatabase database) throws InterruptedException {
+      POSTGRESQL.checkpoint(database);
     }
   },
 

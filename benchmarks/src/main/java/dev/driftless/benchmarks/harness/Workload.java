@@ -1,5 +1,6 @@
 package dev.driftless.benchmarks.harness;
 
+import dev.driftless.benchmarks.child.Figure;
 import java.util.List;
 
 /** One job, the contestants that do it, and the goals set for it. Creating one starts nothing. */
@@ -13,6 +14,16 @@ public interface Workload {
   List<Contestant> contestants();
 
   List<Goal> goals();
+
+  /** What is reported in place of the time, for a job whose length says nothing. */
+  default List<Figure> figures() {
+    return List.of();
+  }
+
+  /** The goals for those figures. */
+  default List<Limit> limits() {
+    return List.of();
+  }
 
   /** Creates the databases that the runs share. */
   Course open();

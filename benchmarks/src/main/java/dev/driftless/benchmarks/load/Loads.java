@@ -8,6 +8,7 @@ import static dev.driftless.testkit.Engine.POSTGRESQL;
 
 import dev.driftless.benchmarks.harness.Contestant;
 import dev.driftless.benchmarks.harness.Goal;
+import dev.driftless.benchmarks.harness.Race;
 import dev.driftless.benchmarks.harness.Servers;
 import dev.driftless.benchmarks.harness.Workload;
 import dev.driftless.benchmarks.orders.Flaw;
@@ -37,9 +38,9 @@ public final class Loads {
         loads.withBadRows("that column metadata reveals", Flaw.METADATA, 1.2));
   }
 
-  private Load withinPostgreSql() {
+  private Race withinPostgreSql() {
     Contestant pipe = new CopyPipe();
-    return new Load(
+    return new Race(
         "P1",
         "PostgreSQL to PostgreSQL",
         () -> clean(POSTGRESQL, POSTGRESQL),
@@ -47,8 +48,8 @@ public final class Loads {
         List.of(new Goal(TIME_AT_MOST, 1.15, driftless, List.of(pipe))));
   }
 
-  private Load mariaDbToPostgreSql() {
-    return new Load(
+  private Race mariaDbToPostgreSql() {
+    return new Race(
         "P2",
         "MariaDB to PostgreSQL",
         () -> clean(MARIADB, POSTGRESQL),
@@ -57,11 +58,11 @@ public final class Loads {
   }
 
   /** Which of the driver's two batch modes is faster depends on the machine, so both run. */
-  private Load intoMariaDb(String title, Engine from) {
+  private Race intoMariaDb(String title, Engine from) {
     Contestant bulk = JdbcLoop.MARIADB_BULK;
     Contestant rewrite = JdbcLoop.MARIADB_REWRITE;
     Contestant file = new LoadData(sources);
-    return new Load(
+    return new Race(
         "P3",
         title,
         () -> clean(from, MARIADB),
@@ -72,10 +73,10 @@ public final class Loads {
   }
 
   /** The two contestants have the same settings and table definitions. Only the bad rows differ. */
-  private Load withBadRows(String which, Flaw flaw, double bound) {
+  private Race withBadRows(String which, Flaw flaw, double bound) {
     Contestant dirty = new Driftless("driftless", Flaw.BAD_ROWS);
     Contestant clean = new Driftless("driftless-clean", Flaw.BAD_ROWS);
-    return new Load(
+    return new Race(
         "P4",
         "P1 with " + Flaw.BAD_ROWS + " bad rows " + which,
         () ->

@@ -1,6 +1,9 @@
 package dev.driftless.benchmarks.orders;
 
 import dev.driftless.testkit.TestDatabase;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.sql.SQLException;
 
 /** The definition of {@code orders}: a {@code bigint} key and 11 columns. */
 public final class OrdersTable {
@@ -21,6 +24,16 @@ public final class OrdersTable {
         updated_at %4$s)""";
 
   private OrdersTable() {}
+
+  /** Replaces the table with one that holds the file's rows. */
+  public static void fill(TestDatabase database, Path file) {
+    recreate(database, Flaw.NONE);
+    try {
+      Dialect.of(database).fill(database, file);
+    } catch (IOException | SQLException e) {
+      throw new IllegalStateException("Cannot fill orders in " + database, e);
+    }
+  }
 
   /** Replaces the table with an empty one that refuses rows with the given flaw. */
   public static void recreate(TestDatabase database, Flaw refused) {

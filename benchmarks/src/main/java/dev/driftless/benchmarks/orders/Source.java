@@ -1,19 +1,12 @@
 package dev.driftless.benchmarks.orders;
 
 import dev.driftless.testkit.TestDatabase;
-import java.io.IOException;
 import java.nio.file.Path;
-import java.sql.SQLException;
 
 /** A filled {@code orders} table, and the checksum of the rows that must arrive from it. */
 public record Source(TestDatabase database, Checksum goodRows, int badRows) {
   static Source fill(TestDatabase database, Path file, int rows, Flaw flaw) {
-    OrdersTable.recreate(database, Flaw.NONE);
-    try {
-      Dialect.of(database).fill(database, file);
-    } catch (IOException | SQLException e) {
-      throw new IllegalStateException("Cannot fill orders in " + database, e);
-    }
+    OrdersTable.fill(database, file);
     Checksum good = Checksum.where(database, flaw.goodRows());
     long all = database.count("orders");
     if (all != rows || all - good.rows() != flaw.badRows()) {

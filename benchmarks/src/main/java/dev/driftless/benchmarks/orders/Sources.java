@@ -7,7 +7,6 @@ import java.io.UncheckedIOException;
 import java.nio.channels.FileChannel;
 import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
-import java.util.EnumMap;
 import java.util.HashMap;
 import java.util.Map;
 
@@ -15,10 +14,12 @@ import java.util.Map;
 public final class Sources {
   private record Key(Engine engine, Flaw flaw) {}
 
+  private record Content(int rows, Flaw flaw) {}
+
   private final Servers servers;
   private final Path folder;
   private final int rows;
-  private final Map<Flaw, Path> files = new EnumMap<>(Flaw.class);
+  private final Map<Content, Path> files = new HashMap<>();
   private final Map<Key, Source> tables = new HashMap<>();
 
   public Sources(Servers servers, Path folder, int rows) {
@@ -34,13 +35,18 @@ public final class Sources {
   }
 
   public Path file(Flaw flaw) {
-    return files.computeIfAbsent(flaw, this::generate);
+    return files.computeIfAbsent(new Content(rows, flaw), this::generate);
   }
 
-  private Path generate(Flaw flaw) {
-    Path file = folder.resolve("orders-" + flaw + ".tsv");
+  /** Good rows, for a workload with a size of its own. */
+  public Path file(int count) {
+    return files.computeIfAbsent(new Content(count, Flaw.NONE), this::generate);
+  }
+
+  private Path generate(Content content) {
+    Path file = folder.resolve("orders-" + content.rows() + "-" + content.flaw() + ".tsv");
     try {
-      OrdersFile.write(file, rows, flaw);
+      OrdersFile.write(file, content.rows(), content.flaw());
       // The kernel would otherwise write it out during a timed run.
       try (FileChannel channel = FileChannel.open(file, StandardOpenOption.WRITE)) {
         channel.force(false);

@@ -35,9 +35,11 @@ public final class Conditions {
     lines.add(
         String.format(
             Locale.ROOT,
-            "%,d rows; medians of %d interleaved runs, each checked by checksum. Goals go by"
-                + " Seconds: for a JVM, from before its first connection until all is closed; for"
-                + " other programs, the whole process. Client CPU covers the whole process.",
+            "%,d rows unless a title says otherwise; medians of %d interleaved runs, with delivered"
+                + " rows checked by checksum. Goals go by Seconds: for a JVM, from before its first"
+                + " connection until all is closed (Debezium: until its last commit); for a"
+                + " subscription, from enabling it until it has caught up; for other programs, the"
+                + " whole process. Client CPU covers the whole process.",
             rows,
             runs));
     lines.add(machine());
@@ -50,7 +52,7 @@ public final class Conditions {
 
   private static String machine() throws IOException {
     var system = ManagementFactory.getPlatformMXBean(OperatingSystemMXBean.class);
-    return "%s cores (%s), %s GiB, %s %s; %s %s, started cold with `%s`"
+    return "%s cores (%s), %s GiB, %s %s; %s %s, started cold with `%s` (Debezium: 2 GB of heap)"
         .formatted(
             system.getAvailableProcessors(),
             processor(system.getArch()),

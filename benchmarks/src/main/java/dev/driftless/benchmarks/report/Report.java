@@ -2,11 +2,14 @@ package dev.driftless.benchmarks.report;
 
 import static java.util.stream.Collectors.joining;
 
+import dev.driftless.benchmarks.child.Figure;
 import dev.driftless.benchmarks.harness.Contestant;
 import dev.driftless.benchmarks.harness.Goal;
+import dev.driftless.benchmarks.harness.Limit;
 import dev.driftless.benchmarks.harness.Measurement;
 import dev.driftless.benchmarks.harness.Result;
 import dev.driftless.benchmarks.harness.Workload;
+import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.function.ToDoubleFunction;
@@ -17,25 +20,88 @@ public final class Report {
   private Report() {}
 
   public static String of(Workload workload, Map<String, Result> results) {
-    String base = workload.contestants().get(0).name();
     return """
         ### %s: %s
 
-        | Contestant | Seconds | Min to max | Whole process | Client CPU | Time / %s | CPU / %s |
-        |---|--:|--:|--:|--:|--:|--:|
         %s
         | Goal | Measured | Met |
         |---|---|---|
-        %s"""
+        %s%s"""
         .formatted(
             workload.id(),
             workload.title(),
+            workload.figures().isEmpty() ? times(workload, results) : figures(workload, results),
+            workload.goals().stream().map(goal -> goalRow(goal, results)).collect(joining()),
+            workload.limits().stream().map(limit -> limitRow(limit, results)).collect(joining()));
+  }
+
+  private static String figures(Workload workload, Map<String, Result> results) {
+    List<Figure> figures = workload.figures();
+    StringBuilder table =
+        new StringBuilder(
+            row(
+                "Contestant",
+                figures.stream().map(f -> f.label() + " | Min to max").collect(joining(" | "))));
+    table.append("|---|").append("--:|--:|".repeat(figures.size())).append('\n');
+    for (Contestant contestant : workload.contestants()) {
+      Result result = results.get(contestant.name());
+      table.append(
+          row(
+              contestant.name(),
+              figures.stream()
+                  .map(f -> result == null ? "not run | " : spread(result, run -> run.figure(f)))
+                  .collect(joining(" | "))));
+    }
+    return table.toString();
+  }
+
+  /** Two cells: the median and the range. */
+  private static String spread(Result result, ToDoubleFunction<Measurement> figure) {
+    var range = result.range(figure);
+    return number(result.median(figure))
+        + " | "
+        + number(range.getMin())
+        + " to "
+        + number(range.getMax());
+  }
+
+  private static String limitRow(Limit limit, Map<String, Result> results) {
+    Contestant peer = limit.peer();
+    String unit = peer == null ? "" : "x " + peer.name();
+    String text =
+        "%s: %s %s %s%s"
+            .formatted(
+                limit.figure().label(),
+                limit.subject().name(),
+                limit.side() == Limit.Side.AT_MOST ? "at most" : "at least",
+                number(limit.bound()),
+                unit);
+    return limit
+        .measure(results)
+        .map(value -> verdictRow(text, number(value) + unit, limit.isMetBy(value)))
+        .orElseGet(() -> unmeasuredRow(text));
+  }
+
+  private static String verdictRow(String goal, String measured, boolean met) {
+    return row(goal, measured, met ? "yes" : "**no**");
+  }
+
+  private static String unmeasuredRow(String goal) {
+    return row(goal, "not measured", "unknown");
+  }
+
+  private static String times(Workload workload, Map<String, Result> results) {
+    String base = workload.contestants().get(0).name();
+    return """
+        | Contestant | Seconds | Min to max | Whole process | Client CPU | Time / %s | CPU / %s |
+        |---|--:|--:|--:|--:|--:|--:|
+        %s"""
+        .formatted(
             base,
             base,
             workload.contestants().stream()
                 .map(c -> contestantRow(c, results.get(c.name()), results.get(base)))
-                .collect(joining()),
-            workload.goals().stream().map(goal -> goalRow(goal, results)).collect(joining()));
+                .collect(joining()));
   }
 
   private static String contestantRow(
@@ -49,11 +115,9 @@ public final class Report {
               .orElse("not run");
       return row(contestant.name(), reason, "", "", "", "", "");
     }
-    var range = result.range(Measurement::work);
     return row(
         contestant.name(),
-        number(result.median(Measurement::work)),
-        number(range.getMin()) + " to " + number(range.getMax()),
+        spread(result, Measurement::work),
         number(result.median(Measurement::process)),
         number(result.median(Measurement::cpu)),
         ratio(result, base, Measurement::work),
@@ -70,8 +134,8 @@ public final class Report {
         };
     String text = bound + (goal.peers().size() > 1 ? "the fastest of " : "") + peers;
     return goal.judge(results)
-        .map(v -> row(text, number(v.ratio()) + "x " + v.peer(), v.met() ? "yes" : "**no**"))
-        .orElseGet(() -> row(text, "not measured", "unknown"));
+        .map(v -> verdictRow(text, number(v.ratio()) + "x " + v.peer(), v.met()))
+        .orElseGet(() -> unmeasuredRow(text));
   }
 
   private static String ratio(

@@ -6,7 +6,6 @@ import static dev.driftless.benchmarks.harness.Goal.Kind.TIME_AT_MOST;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.driftless.benchmarks.harness.Goal.Verdict;
-import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
@@ -42,12 +41,5 @@ class GoalTest {
   private static Result result(String name, double cpu, double... seconds) {
     return new Result(
         name, Arrays.stream(seconds).mapToObj(s -> new Measurement(s, s + 1, cpu, 0)).toList());
-  }
-
-  private record Named(String name) implements Contestant {
-    @Override
-    public Command command(Route route, Path folder) {
-      throw new UnsupportedOperationException();
-    }
   }
 }
