@@ -21,6 +21,10 @@ public interface CdcDialect {
     return work.get();
   }
 
+  default Syntax syntax() {
+    return Syntax.STANDARD;
+  }
+
   /** Whether the database would read a whole table or index for a query. */
   boolean scans(Transaction tx, String query);
 

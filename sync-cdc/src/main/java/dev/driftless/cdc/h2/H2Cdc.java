@@ -4,12 +4,19 @@ import dev.driftless.cdc.dialect.Capture;
 import dev.driftless.cdc.dialect.CdcDialect;
 import dev.driftless.cdc.dialect.Explain;
 import dev.driftless.cdc.dialect.OpenWrites;
+import dev.driftless.cdc.dialect.Syntax;
 import dev.driftless.core.SyncException;
 import dev.driftless.jdbc.dialect.Transaction;
 import java.util.function.Supplier;
 
 /** H2. */
 public final class H2Cdc implements CdcDialect {
+
+  @Override
+  public Syntax syntax() {
+    return new Syntax("//[^\r\n]*+|" + Syntax.STANDARD.comment(), Syntax.STANDARD.quote())
+        .withQuote("(?<![\\w$])\\$\\$.*?\\$\\$");
+  }
 
   @Override
   public Capture capture() {

@@ -4,6 +4,7 @@ import dev.driftless.cdc.dialect.Capture;
 import dev.driftless.cdc.dialect.CdcDialect;
 import dev.driftless.cdc.dialect.Explain;
 import dev.driftless.cdc.dialect.OpenWrites;
+import dev.driftless.cdc.dialect.Syntax;
 import dev.driftless.jdbc.dialect.Transaction;
 import java.util.Locale;
 import java.util.function.Supplier;
@@ -11,6 +12,14 @@ import java.util.regex.Pattern;
 
 /** MySQL and MariaDB. */
 public final class MySqlCdc implements CdcDialect {
+
+  /** A comment that starts with an exclamation mark is run, and so is none. */
+  @Override
+  public Syntax syntax() {
+    return new Syntax(
+        "(?:#|--(?=\\s|$))[^\n]*+|/\\*(?!M?!).*?\\*/",
+        "'(?:[^'\\\\]|\\\\.)*+'|\"(?:[^\"\\\\]|\\\\.)*+\"|`[^`]*+`");
+  }
 
   @Override
   public Capture capture() {

@@ -4,6 +4,7 @@ import dev.driftless.cdc.dialect.Capture;
 import dev.driftless.cdc.dialect.CdcDialect;
 import dev.driftless.cdc.dialect.Explain;
 import dev.driftless.cdc.dialect.OpenWrites;
+import dev.driftless.cdc.dialect.Syntax;
 import dev.driftless.jdbc.dialect.TableName;
 import dev.driftless.jdbc.dialect.Transaction;
 import dev.driftless.jdbc.postgresql.PostgreSql;
@@ -23,6 +24,13 @@ public final class PgCdc implements CdcDialect {
     return ("WITH RECURSIVE tree(oid) AS (SELECT CAST(to_regclass(%s) AS oid)"
             + " UNION SELECT inhrelid FROM tree JOIN pg_inherits ON inhparent = tree.oid) SELECT oid FROM tree")
         .formatted(literal(new PostgreSql().quote(table)));
+  }
+
+  @Override
+  public Syntax syntax() {
+    return Syntax.STANDARD
+        .withQuote("(?<![\\w$])[Ee]'(?:[^'\\\\]|\\\\.|'')*+'")
+        .withQuote("(?<![\\w$])(?<tag>\\$\\w*\\$).*?\\k<tag>");
   }
 
   @Override

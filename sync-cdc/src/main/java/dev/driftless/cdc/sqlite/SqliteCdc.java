@@ -3,6 +3,7 @@ package dev.driftless.cdc.sqlite;
 import dev.driftless.cdc.dialect.Capture;
 import dev.driftless.cdc.dialect.CdcDialect;
 import dev.driftless.cdc.dialect.Explain;
+import dev.driftless.cdc.dialect.Syntax;
 import dev.driftless.jdbc.dialect.Transaction;
 import java.util.List;
 import java.util.Locale;
@@ -10,6 +11,11 @@ import java.util.function.Supplier;
 
 /** SQLite. One transaction writes at a time, so none can commit behind another. */
 public final class SqliteCdc implements CdcDialect {
+
+  @Override
+  public Syntax syntax() {
+    return Syntax.STANDARD.withQuote("\\[[^\\]]*+\\]");
+  }
 
   @Override
   public Capture capture() {

@@ -18,8 +18,8 @@ import java.util.concurrent.ExecutionException;
 import java.util.concurrent.FutureTask;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Function;
-import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.LoggerFactory;
 
@@ -27,11 +27,8 @@ import org.slf4j.LoggerFactory;
 public final class QueryProbe implements Probe {
   static final String FULL_SCAN = "The query makes a full scan, so its cost grows with the table";
 
-  private static final Pattern QUOTES_AND_COMMENTS =
-      Pattern.compile(
-          "'[^']*+'|\"[^\"]*+\"|`[^`]*+`|(\\$\\w*\\$).*?\\1|--[^\n]*+|/\\*(?![!M]).*?\\*/",
-          Pattern.DOTALL);
-  private static final long CANCEL_MILLIS = 900;
+  private static final long CANCEL_MILLIS = 100;
+  private static final int CANCELS = 9;
 
   private final Connections database;
   private final String query;
@@ -44,13 +41,7 @@ public final class QueryProbe implements Probe {
   }
 
   public static Probe custom(Connections database, String sql) {
-    String query = sql.replace("\ufeff", "").replaceFirst("[;\\s]++$", "");
-    String bare = QUOTES_AND_COMMENTS.matcher(query).replaceAll(" ").replaceFirst(";\\s*$", "");
-    // A second statement could end the read-only transaction.
-    if (!bare.matches("(?is)[\\s(]*(SELECT|WITH)\\b[^;]*")) {
-      throw new IllegalArgumentException(
-          "A probe's query is one statement that starts with SELECT or WITH");
-    }
+    String query = QueryText.single(sql, CdcDialects.of(database).syntax());
     return new QueryProbe(
         database,
         query,
@@ -73,11 +64,14 @@ public final class QueryProbe implements Probe {
   @Override
   public Object observe(Duration timeout) throws InterruptedException {
     Queue<Statement> running = new ConcurrentLinkedQueue<>();
+    AtomicBoolean abandoned = new AtomicBoolean();
     FutureTask<Object> task =
         new FutureTask<>(
             () ->
                 database.read(
-                    tx -> CdcDialects.of(database).readOnly(tx, () -> read(tx, running))));
+                    tx ->
+                        CdcDialects.of(database)
+                            .readOnly(tx, () -> abandoned.get() ? List.of() : read(tx, running))));
     Thread thread = new Thread(task, "driftless-probe-query");
     thread.setDaemon(true);
     thread.start();
@@ -90,10 +84,15 @@ public final class QueryProbe implements Probe {
     } catch (TimeoutException e) {
       throw new SyncException("it gave no answer in " + timeout, e);
     } finally {
-      if (task.cancel(false)) {
-        running.forEach(QueryProbe::cancel);
+      abandoned.set(true);
+      task.cancel(false);
+      // A cancel that comes just before the query starts is lost, so it is repeated.
+      for (int i = 0; i < CANCELS && thread.isAlive(); i++) {
+        if (task.isCancelled()) {
+          running.forEach(QueryProbe::cancel);
+        }
+        thread.join(CANCEL_MILLIS);
       }
-      thread.join(CANCEL_MILLIS);
     }
   }
 

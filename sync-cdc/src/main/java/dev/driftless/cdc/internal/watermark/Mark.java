@@ -109,7 +109,7 @@ final class Mark {
     query.add(" AND " + sql + " IS NOT NULL");
     Stream.of(low, start)
         .filter(Objects::nonNull)
-        .forEach(bound -> compare(query.add(" AND "), ">=", requireNonNull(bound)));
+        .forEach(bound -> addAtOrAbove(query.add(" AND "), requireNonNull(bound)));
   }
 
   /** Adds the opposite of {@link #addFrom}. */
@@ -117,8 +117,28 @@ final class Mark {
     query.add(" AND (" + (column.column().nullable() ? sql + " IS NULL" : "1 = 0"));
     Stream.of(low, start)
         .filter(Objects::nonNull)
-        .forEach(bound -> compare(query.add(" OR "), "<", requireNonNull(bound)));
+        .forEach(bound -> addAtOrAbove(query.add(" OR NOT "), requireNonNull(bound)));
     query.add(")");
+  }
+
+  /** As text, a time with a space sorts below every time of its day that has a T. */
+  private void addAtOrAbove(Sql query, Field bound) {
+    String text = bound.kind() == Kind.TEXT ? Values.text(bound) : "";
+    query.add("(");
+    if (text.matches("\\d{4}-\\d\\d-\\d\\dT\\d.*")) {
+      compare(query, ">=", Values.field(text.replaceFirst("T", " "), Kind.TEXT));
+      compare(query.add(" AND NOT ("), ">=", Values.field(text.substring(0, 11), Kind.TEXT));
+      compare(query.add(" AND "), "<", bound).add(")");
+    } else {
+      compare(query, ">=", bound);
+    }
+    query.add(")");
+  }
+
+  /** SQLite sorts every number below every text, so such values have no order to go by. */
+  private boolean mixesNumbersWith(Transaction tx, Field top) {
+    Field lowest = top.kind().isNumber() ? null : first(tx, query -> {}, "", 0);
+    return lowest != null && lowest.kind().isNumber();
   }
 
   private @Nullable Field highest(Transaction tx, Consumer<Sql> condition, long skipped) {
@@ -177,12 +197,19 @@ final class Mark {
     Dial dial = dial(top == null ? low : top).orElse(null);
     if (top == null) {
       return dial == null ? null : low;
+    } else if (mixesNumbersWith(tx, top)) {
+      return null;
     } else if (dial != null) {
+      // The window goes back only if it has run empty, as after a restore or a clock's correction.
       Optional<LocalDateTime> reached = Optional.ofNullable(low).flatMap(dial.reader());
       return dial.reader()
           .apply(top)
+          .filter(
+              at ->
+                  reached.isEmpty()
+                      || at.isBefore(reached.get())
+                      || dial.before(at, rule.lookBack()).isAfter(reached.get()))
           .map(at -> dial.before(at, rule.lookBack()))
-          .filter(at -> reached.isEmpty() || at.isAfter(reached.get()))
           .map(dial.writer())
           .orElse(low);
     }
@@ -206,6 +233,7 @@ final class Mark {
     Field top = top(tx, now);
     Consumer<Sql> waiting =
         query -> {
+          addFrom(query, null);
           compare(query.add(" AND "), "<=", requireNonNull(top));
           Optional.ofNullable(delivered)
               .ifPresent(value -> compare(query.add(" AND "), ">", value));
@@ -229,6 +257,7 @@ final class Mark {
         dial(oldest)
             .filter(Dial::zoned)
             .flatMap(dial -> dial.reader().apply(oldest))
-            .map(at -> Duration.between(at.toInstant(ZoneOffset.UTC), now)));
+            .map(at -> Duration.between(at.toInstant(ZoneOffset.UTC), now))
+            .map(lag -> lag.isNegative() ? Duration.ZERO : lag));
   }
 }

@@ -1,0 +1,136 @@
+package dev.driftless.cdc.polling;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.driftless.cdc.Probes;
+import dev.driftless.cdc.Watermark;
+import dev.driftless.core.Mask;
+import dev.driftless.core.PipelineBuilder;
+import dev.driftless.core.Schedule;
+import dev.driftless.core.SyncReport;
+import dev.driftless.testkit.Engine;
+import java.time.Duration;
+import org.junit.jupiter.api.Test;
+
+/** Rows that are deleted, or that leave and enter a filter. */
+abstract class DeleteContract extends Contract {
+  DeleteContract(Engine engine) {
+    super(engine);
+  }
+
+  private void assertFilters(PipelineBuilder filtered) {
+    source.execute("UPDATE #a SET v = 1 WHERE id = 2");
+    run(filtered);
+    assertThat(delivered()).containsExactly("1", "3");
+    source.execute(
+        "UPDATE #a SET v = 0, stamp = " + hour(9) + " WHERE id = 2",
+        "UPDATE #a SET v = NULL, stamp = " + hour(20) + " WHERE id = 1");
+    run(filtered);
+    assertThat(delivered()).containsExactly("2", "3");
+    SyncReport quiet = run(filtered);
+    assertThat(quiet.written() + quiet.deleted()).isZero();
+    source.execute("UPDATE #a SET v = 0 WHERE id = 1");
+    run(filtered);
+    assertThat(delivered()).containsExactly("1", "2", "3");
+  }
+
+  private Watermark onlyZeros() {
+    return Watermark.of(source.table("#a").where("v = 0"), "stamp");
+  }
+
+  @Test
+  void rowsLeaveAndEnterACondition() {
+    createHourly(3);
+    assertFilters(pipeline(onlyZeros()));
+  }
+
+  @Test
+  void rowsLeaveAndEnterAFilter() {
+    createHourly(3);
+    assertFilters(
+        pipeline(watermark())
+            .table(
+                source.name("#a"),
+                rules -> rules.filter(row -> "0".equals(String.valueOf(row.get("v"))))));
+  }
+
+  @Test
+  void aRowThatLeavesJustBeforeAColumnIsAddedIsDeleted() {
+    createHourly(3);
+    run(onlyZeros());
+    source.execute("UPDATE #a SET v = 1, stamp = " + hour(9) + " WHERE id = 1");
+    both("ALTER TABLE #a ADD w int");
+    run(onlyZeros());
+    assertThat(delivered()).containsExactly("2", "3");
+  }
+
+  @Test
+  void keepDeletedKeepsARowThatLeaves() {
+    createHourly(2);
+    run(pipeline(onlyZeros()).keepDeleted());
+    source.execute("UPDATE #a SET v = 1, stamp = " + hour(9));
+    run(pipeline(onlyZeros()).keepDeleted());
+    assertThat(delivered()).containsExactly("1", "2");
+  }
+
+  @Test
+  void deletesAreSyncedOnlyWhenAskedForAndDue() {
+    createHourly(3);
+    run(watermark());
+    source.execute("DELETE FROM #a WHERE id <> 2");
+    run(watermark());
+    run(watermark().syncDeletes(Schedule.every(Duration.ofDays(365))));
+    assertThat(delivered()).hasSize(3);
+    assertThat(run(watermark().syncDeletes(ALWAYS)).deleted()).isEqualTo(2);
+    assertCopied();
+  }
+
+  @Test
+  void deletesThatAreDuePassAProbeThatCannotSeeThem() {
+    createHourly(3);
+    PipelineBuilder guarded =
+        pipeline(watermark().syncDeletes(ALWAYS)).when(Probes.max(source.table("#a"), "stamp"));
+    run(guarded);
+    source.execute("DELETE FROM #a WHERE id = 1");
+    assertThat(run(guarded).deleted()).isOne();
+    assertCopied();
+  }
+
+  @Test
+  void aNewRowTakesTheUniqueValueOfADeletedOne() {
+    both("CREATE TABLE #a (id int PRIMARY KEY, stamp " + timestamp() + ", v int UNIQUE)");
+    insert(1, hour(1));
+    run(watermark());
+    source.execute("DELETE FROM #a");
+    insert(2, hour(2));
+    run(watermark().syncDeletes(ALWAYS));
+    assertCopied();
+  }
+
+  @Test
+  void deletesAreSyncedThroughMasksRenamesAndAFilter() {
+    source.execute(
+        "CREATE TABLE #a (id int PRIMARY KEY, stamp " + timestamp() + ", code varchar(80), v int)");
+    target.execute(
+        "CREATE TABLE #b (hidden varchar(80) PRIMARY KEY, id int, stamp "
+            + timestamp()
+            + ", v int)");
+    source.fill(1, 4, i -> hour(i) + ", 'c" + i + "', 0");
+    PipelineBuilder shaped =
+        pipeline(watermark().syncDeletes(ALWAYS))
+            .table(
+                source.name("#a"),
+                rules ->
+                    rules
+                        .identifiedBy("code")
+                        .filter(row -> "0".equals(String.valueOf(row.get("v"))))
+                        .mask("code", Mask.keyedHash(new byte[32]))
+                        .renameColumn("code", "hidden")
+                        .renameTo(target.name("#b")));
+    run(shaped);
+    source.execute("DELETE FROM #a WHERE id = 1", "UPDATE #a SET v = 1 WHERE id = 2");
+    run(shaped);
+    assertThat(target.query("SELECT id FROM #b WHERE LENGTH(hidden) > 2"))
+        .containsExactly("3", "4");
+  }
+}
