@@ -132,13 +132,14 @@ public final class Pipeline implements AutoCloseable {
 
   private void order(UnaryOperator<Orders> change, boolean run) {
     runs.requireOpen();
-    Orders orders = controls.change(change);
-    Background started = background;
-    if (started != null) {
-      // First, so that the run which follows a stopped one counts as the wanted one.
-      started.wake(run);
-    }
-    runs.heed(orders);
+    runs.order(
+        change,
+        () -> {
+          Background started = background;
+          if (started != null) {
+            started.wake(run);
+          }
+        });
   }
 
   /** How the pipeline is doing. It asks the state store and the source, and does without either. */

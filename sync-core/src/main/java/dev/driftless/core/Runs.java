@@ -4,9 +4,12 @@ import java.time.Instant;
 import java.util.Optional;
 import java.util.Queue;
 import java.util.concurrent.ConcurrentLinkedQueue;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.FutureTask;
 import java.util.concurrent.locks.ReentrantLock;
 import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
+import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -154,8 +157,11 @@ final class Runs {
     } finally {
       current = null;
       obeyed = null;
-      turn.unlock();
-      runDeferred();
+      try {
+        runDeferred();
+      } finally {
+        turn.unlock();
+      }
     }
   }
 
@@ -173,7 +179,10 @@ final class Runs {
       try {
         work.run();
       } catch (RuntimeException e) {
-        LOG.error("{} could not finish enable() or disable(). Call it again", settings.label(), e);
+        LOG.error(
+            "{} could not finish a control that its own run called. Call it again",
+            settings.label(),
+            e);
       }
     }
   }
@@ -187,11 +196,49 @@ final class Runs {
   /** Whether the caller is a listener, destination or job of the run, which cannot wait for it. */
   boolean isWithinRun() {
     Execution execution = current;
-    return turn.isHeldByCurrentThread() || (execution != null && execution.ownsCurrentThread());
+    return execution != null && (turn.isHeldByCurrentThread() || execution.ownsCurrentThread());
+  }
+
+  /**
+   * Stores a change of the orders. A run that it overtakes is ended first, since in some stores
+   * nothing can be written while a unit is open. Within a run, it is stored when that has ended.
+   *
+   * @param stored is told before any further run starts
+   */
+  void order(UnaryOperator<Orders> change, Runnable stored) {
+    FutureTask<Void> store =
+        new FutureTask<>(
+            () -> {
+              Orders orders = controls.change(change);
+              stored.run();
+              heed(orders);
+            },
+            null);
+    boolean within = isWithinRun();
+    deferred.add(within ? () -> finish(store) : store);
+    heed(change.apply(controls.last()));
+    if (!within) {
+      deferred.remove(store);
+      finish(store);
+    }
+  }
+
+  /** Runs a task unless another thread does, and waits for its end. */
+  private static void finish(FutureTask<Void> task) {
+    task.run();
+    try {
+      task.get();
+    } catch (InterruptedException e) {
+      throw SyncException.unchecked(e);
+    } catch (ExecutionException e) {
+      throw e.getCause() instanceof RuntimeException cause
+          ? cause
+          : new SyncException(e.toString(), e);
+    }
   }
 
   /** Ends a run in progress that these orders have overtaken, and waits for that. */
-  void heed(Orders orders) {
+  private void heed(Orders orders) {
     Execution execution;
     Orders before;
     synchronized (obeying) {

@@ -118,8 +118,7 @@ public final class JdbcStateStore implements StateStore {
       @Override
       public byte @Nullable [] get(String space, byte[] key) {
         return tables.arePresent()
-            ? database
-                .read(tx -> Optional.ofNullable(new Entries(tables, id, tx).get(space, key)))
+            ? database.ask(tx -> Optional.ofNullable(new Entries(tables, id, tx).get(space, key)))
                 .orElse(null)
             : null;
       }
@@ -127,7 +126,7 @@ public final class JdbcStateStore implements StateStore {
       @Override
       public List<StateEntry> scan(String space, byte @Nullable [] after, int limit) {
         return tables.arePresent()
-            ? database.read(tx -> new Entries(tables, id, tx).scan(space, after, limit))
+            ? database.ask(tx -> new Entries(tables, id, tx).scan(space, after, limit))
             : List.of();
       }
     };
