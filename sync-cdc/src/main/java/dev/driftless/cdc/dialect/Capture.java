@@ -25,15 +25,15 @@ public interface Capture {
   }
 
   /**
-   * Statements that give a new object a {@linkplain Part.Found#stamp() stamp}, if it gets none by
-   * itself.
+   * The statements that make an object, with a {@linkplain Part.Found#stamp() stamp} if it gets
+   * none by itself.
    */
-  default List<String> stamp(Dialect dialect, Part part) {
-    return List.of();
+  default List<String> create(Dialect dialect, Part part) {
+    return part.create();
   }
 
-  /** What lets this connection's user drain a table that a DBA has made. */
-  default List<String> grants(Transaction tx, TableName table) {
+  /** What a DBA runs after making an object, so that this connection's user can work with it. */
+  default List<String> handOver(Transaction tx, Part part) {
     return List.of();
   }
 

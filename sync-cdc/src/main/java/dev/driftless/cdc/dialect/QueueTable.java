@@ -21,13 +21,19 @@ public record QueueTable(TableName name, Relation source, List<ColumnInfo> key) 
   /** Tells entries apart that become visible at different times. */
   public static final String ID = "driftless_id";
 
-  /** {@link #CHANGED}, {@link #NEW} or {@link #GAP}. */
+  /**
+   * {@link #GAP}, or what the entry adds to the count of rows: {@link #REMOVED}, {@link #CHANGED}
+   * or {@link #NEW}.
+   */
   public static final String OP = "driftless_op";
 
   /** When the entry was made. */
   public static final String AT = "driftless_at";
 
-  /** The row with this key was changed or deleted. */
+  /** A row has lost this key. Only a database that misses TRUNCATE need say so. */
+  public static final int REMOVED = -1;
+
+  /** The row with this key may have been changed or deleted. */
   public static final int CHANGED = 0;
 
   /** A row has got this key. */

@@ -58,15 +58,16 @@ final class H2Capture implements Capture {
 
   /** The catalog does not say when an object was made, so each gets a random remark. */
   @Override
-  public List<String> stamp(Dialect dialect, Part part) {
-    return List.of(
+  public List<String> create(Dialect dialect, Part part) {
+    String remark =
         "COMMENT ON "
             + part.sort()
             + " "
             + dialect.quote(part.name())
             + " IS '"
             + UUID.randomUUID()
-            + "'");
+            + "'";
+    return Stream.concat(part.create().stream(), Stream.of(remark)).toList();
   }
 
   @Override
@@ -85,16 +86,28 @@ final class H2Capture implements Capture {
   }
 
   @Override
-  public List<String> grants(Transaction tx, TableName table) {
+  public List<String> handOver(Transaction tx, Part part) {
     Dialect dialect = tx.dialect();
+    TableName on = part.on();
+    if (on != null) {
+      return List.of(
+          "SET LOCK_TIMEOUT 60000",
+          lock(dialect, on, dialect.catalog().describe(tx, on).columnNames().get(0)));
+    }
     return List.of(
         "GRANT SELECT, UPDATE, DELETE ON "
-            + dialect.quote(table)
+            + dialect.quote(part.name())
             + " TO "
             + dialect.quote(tx.strings("SELECT CURRENT_USER").get(0)));
   }
 
   /** Making a trigger takes no lock. This statement takes the table's, and changes nothing. */
+  private static String lock(Dialect dialect, TableName table, String column) {
+    return "ALTER TABLE %s ADD COLUMN IF NOT EXISTS %s INT"
+        .formatted(dialect.quote(table), dialect.quote(column));
+  }
+
+  /** For a user who may not do this, the DBA's script has. */
   @Override
   public void awaitEarlierWriters(Transaction tx, QueueTable queue) {
     if (tx.strings(
@@ -102,10 +115,28 @@ final class H2Capture implements Capture {
         .isEmpty()) {
       return;
     }
-    tx.execute(
-        "ALTER TABLE %s ADD COLUMN IF NOT EXISTS %s INT"
-            .formatted(
-                tx.dialect().quote(queue.table()), tx.dialect().quote(queue.key().get(0).name())));
+    tx.execute(lock(tx.dialect(), queue.table(), queue.key().get(0).name()));
+  }
+
+  /**
+   * An index that ignores case keeps a key's old spelling, so the row itself is asked for its key.
+   */
+  @Override
+  public String lookUp(QueueTable queue, String rows, String columns) {
+    if (queue.key().stream()
+        .noneMatch(column -> column.column().type().declaration().contains("IGNORECASE"))) {
+      return Capture.super.lookUp(queue, rows, columns);
+    }
+    return " LEFT JOIN %s i ON %s LEFT JOIN (SELECT _ROWID_ AS driftless_row, %s FROM %s) t ON t.driftless_row = i._ROWID_ AND %s"
+        .formatted(
+            queue.source().sql(),
+            queue.each((column, name) -> "i." + name + " = q." + name, " AND "),
+            columns,
+            queue.source().filtered(),
+            queue.each(
+                (column, name) ->
+                    column.mapping().identical("t." + name, "q." + name).orElse("TRUE"),
+                " AND "));
   }
 
   @Override

@@ -66,13 +66,14 @@ public final class QueueTrigger implements Trigger {
     }
 
     try (PreparedStatement insert = connection.prepareStatement(known.insert())) {
+      boolean sameKey =
+          oldRow != null
+              && newRow != null
+              && known.positions().stream().allMatch(i -> Objects.deepEquals(oldRow[i], newRow[i]));
       if (oldRow != null) {
-        note(insert, QueueTable.CHANGED, known, oldRow);
+        note(insert, sameKey ? QueueTable.CHANGED : QueueTable.REMOVED, known, oldRow);
       }
-      if (newRow != null
-          && (oldRow == null
-              || known.positions().stream()
-                  .anyMatch(i -> !Objects.deepEquals(oldRow[i], newRow[i])))) {
+      if (newRow != null && !sameKey) {
         note(insert, QueueTable.NEW, known, newRow);
       }
     } catch (SQLException e) {

@@ -10,6 +10,7 @@ import dev.driftless.cdc.dialect.QueueTable;
 import dev.driftless.jdbc.dialect.Dialect;
 import dev.driftless.jdbc.dialect.TableName;
 import dev.driftless.jdbc.dialect.Transaction;
+import java.util.ArrayList;
 import java.util.HexFormat;
 import java.util.Iterator;
 import java.util.List;
@@ -19,24 +20,34 @@ import java.util.Set;
 import java.util.StringJoiner;
 import java.util.TreeMap;
 import java.util.TreeSet;
+import java.util.UUID;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /** Reads and tends the queues that {@link MySqlTriggers} fills. */
 final class MySqlCapture implements Capture {
-  /** MariaDB turns a longer list into a subquery. */
-  private static final int IDS_AT_ONCE = 900;
+  private static final int IDS_AT_ONCE = 10_000;
 
   @Override
   public List<Part> parts(Transaction tx, QueueTable queue) {
     return new MySqlTriggers(tx, queue).parts();
   }
 
+  /** A table's time of creation is too coarse to tell it from one made again. */
+  @Override
+  public List<String> create(Dialect dialect, Part part) {
+    List<String> statements = new ArrayList<>(part.create());
+    if (part.sort() == Part.Sort.TABLE) {
+      statements.set(0, statements.get(0).strip() + " COMMENT '" + UUID.randomUUID() + "'");
+    }
+    return statements;
+  }
+
   @Override
   public List<Part.Found> found(Transaction tx, String schema, String prefix) {
     return tx.query(
         """
-        SELECT 'TABLE', table_schema, table_name, NULL, 1, '' FROM information_schema.tables
+        SELECT 'TABLE', table_schema, table_name, NULL, 1, table_comment FROM information_schema.tables
         WHERE table_schema = ? AND LEFT(table_name, ?) = ?
         UNION ALL
         SELECT 'TRIGGER', trigger_schema, trigger_name, event_object_table, 1, CONCAT(created)
@@ -51,15 +62,20 @@ final class MySqlCapture implements Capture {
         prefix);
   }
 
+  /** A trigger that this user repairs inserts with its rights. */
   @Override
-  public List<String> grants(Transaction tx, TableName table) {
+  public List<String> handOver(Transaction tx, Part part) {
+    if (part.sort() != Part.Sort.TABLE) {
+      return List.of();
+    }
+
     String user = tx.strings("SELECT CURRENT_USER()").get(0);
     Dialect dialect = tx.dialect();
     int at = user.lastIndexOf('@');
     return List.of(
-        "GRANT SELECT, UPDATE, DELETE ON %s TO %s@%s"
+        "GRANT SELECT, INSERT, UPDATE, DELETE ON %s TO %s@%s"
             .formatted(
-                dialect.quote(table),
+                dialect.quote(part.name()),
                 dialect.quote(user.substring(0, at)),
                 dialect.quote(user.substring(at + 1))));
   }
@@ -151,7 +167,10 @@ final class MySqlCapture implements Capture {
     return true;
   }
 
-  /** A scan of a range would lock the entry after it, and so wait for that one's transaction. */
+  /**
+   * Looks up each id. A range, or a list that the optimizer turns into a scan, would wait for the
+   * entries of open transactions.
+   */
   @Override
   public void remove(Transaction tx, TableName queue, IdRanges ranges) {
     String name = tx.dialect().quote(queue);
@@ -161,17 +180,13 @@ final class MySqlCapture implements Capture {
             .flatMap(i -> Stream.iterate(ranges.first(i), id -> id <= ranges.last(i), id -> id + 1))
             .iterator();
     while (ids.hasNext()) {
-      StringJoiner list = new StringJoiner(",", "(", ")");
+      StringJoiner list = new StringJoiner(",", "[", "]");
       for (int i = 0; i < IDS_AT_ONCE && ids.hasNext(); i++) {
         list.add(ids.next().toString());
       }
       tx.execute(
-          "DELETE "
-              + name
-              + " FROM "
-              + name
-              + " FORCE INDEX (PRIMARY) WHERE driftless_id IN "
-              + list);
+          "DELETE %1$s FROM JSON_TABLE('%2$s', '$[*]' COLUMNS (id BIGINT PATH '$')) ids STRAIGHT_JOIN %1$s FORCE INDEX (PRIMARY) ON driftless_id = ids.id"
+              .formatted(name, list));
     }
   }
 

@@ -49,13 +49,13 @@ final class MySqlTriggers {
     add(
         "AFTER UPDATE",
         queue.table(),
-        note(QueueTable.CHANGED, "OLD.")
-            + "\n  IF "
-            + Cascades.changed(dialect, key)
-            + " THEN "
-            + note(QueueTable.NEW, "NEW.")
-            + " END IF;");
-    add("AFTER DELETE", queue.table(), note(QueueTable.CHANGED, "OLD."));
+        "IF %s THEN %s %s ELSE %s END IF;"
+            .formatted(
+                Cascades.changed(dialect, key),
+                note(QueueTable.REMOVED, "OLD."),
+                note(QueueTable.NEW, "NEW."),
+                note(QueueTable.CHANGED, "OLD.")));
+    add("AFTER DELETE", queue.table(), note(QueueTable.REMOVED, "OLD."));
     Cascades cascades = new Cascades(tx, queue);
     for (TableName ancestor : cascades.ancestors()) {
       add("BEFORE DELETE", ancestor, cascades.beforeDelete(ancestor));

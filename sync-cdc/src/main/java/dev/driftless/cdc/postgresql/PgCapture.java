@@ -42,7 +42,7 @@ final class PgCapture implements Capture {
         FROM s JOIN pg_proc p ON pronamespace = s.oid AND starts_with(proname, prefix)
         UNION ALL
         SELECT 'TRIGGER', nspname, tgname, CAST(relname AS text),
-          NOT EXISTS (SELECT FROM pg_trigger o WHERE o.tgname = t.tgname AND o.tgenabled NOT IN ('O', 'A')),
+          NOT EXISTS (SELECT FROM pg_trigger o WHERE o.tgname = t.tgname AND o.tgenabled <> 'A'),
           CAST(t.xmin AS text)
         FROM s JOIN pg_class c ON relnamespace = s.oid
         JOIN pg_trigger t ON tgrelid = c.oid AND tgparentid = 0 AND starts_with(tgname, prefix)
@@ -66,21 +66,27 @@ final class PgCapture implements Capture {
   }
 
   @Override
-  public List<String> grants(Transaction tx, TableName table) {
+  public List<String> handOver(Transaction tx, Part part) {
+    if (part.sort() != Part.Sort.TABLE) {
+      return List.of();
+    }
+
     String user = tx.dialect().quote(tx.strings("SELECT current_user").get(0));
-    return List.of("GRANT SELECT, UPDATE, DELETE ON " + tx.dialect().quote(table) + " TO " + user);
+    return List.of(
+        "GRANT SELECT, UPDATE, DELETE ON " + tx.dialect().quote(part.name()) + " TO " + user);
   }
 
   /**
    * A rewrite or TRUNCATE gives a table a new file, and a partition has its own copy of each
-   * trigger.
+   * trigger. A column that is dropped and added again looks as before, but has lost its values.
    */
   @Override
   public Set<String> pieces(Transaction tx, QueueTable queue) {
     return Set.copyOf(
         tx.strings(
             """
-            SELECT concat_ws(' ', oid, relfilenode, (
+            SELECT concat_ws(' ', oid, relfilenode,
+              (SELECT count(*) FROM pg_attribute WHERE attrelid = c.oid AND attisdropped), (
               SELECT string_agg(CAST(t.xmin AS text), ' ' ORDER BY tgname) FROM pg_trigger t
               WHERE tgrelid = c.oid AND starts_with(tgname, ?)))
             FROM pg_class c WHERE oid IN (%s)

@@ -55,6 +55,16 @@ final class PgTriggers {
                   table, column.name())
               .get(0));
     }
+    if (!queue.source().source().ownRows()
+        && !tx.strings(
+                "SELECT 1 FROM pg_inherits JOIN pg_class c ON c.oid = inhparent WHERE inhparent = CAST(? AS regclass) AND relkind = 'r'",
+                table)
+            .isEmpty()) {
+      throw new IllegalArgumentException(
+          "Other tables inherit from "
+              + queue.table()
+              + ", and its triggers would not see their rows. Follow each on its own, as tables() lists them");
+    }
     // Statement triggers miss writes to a partition, those through a parent, and logical
     // replication.
     perRow =

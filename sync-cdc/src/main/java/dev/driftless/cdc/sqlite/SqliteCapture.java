@@ -11,10 +11,13 @@ import dev.driftless.jdbc.dialect.TableInfo;
 import dev.driftless.jdbc.dialect.Transaction;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import java.util.StringJoiner;
+import java.util.UUID;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** SQLite's queues. Their key columns have no type, so each value stays what it is. */
@@ -83,6 +86,7 @@ final class SqliteCapture implements Capture {
     Dialect dialect = queue.dialect();
     String schema = queue.table().schema();
     List<String> key = queue.key().stream().map(ColumnInfo::name).toList();
+    Map<String, String> values = newValues(tx, queue);
     List<String> clashes = new ArrayList<>();
     for (TableInfo.Index index : queue.source().info().indexes()) {
       record Term(@Nullable String column, String collation) {}
@@ -112,15 +116,14 @@ final class SqliteCapture implements Capture {
                       .get(0));
       String newRow =
           index.columns().stream()
-              .map(dialect::quote)
-              .map(name -> "NEW." + name + " AS " + name)
+              .map(name -> values.get(name) + " AS " + dialect.quote(name))
               .collect(joining(", "));
       StringJoiner clash = new StringJoiner(" AND ");
       for (int i = 0; i < terms.size(); i++) {
         String column = terms.get(i).column();
         clash.add(
             (column != null
-                    ? dialect.quote(column) + " = NEW." + dialect.quote(column)
+                    ? dialect.quote(column) + " = " + values.get(column)
                     : "(%1$s\n) = (SELECT %1$s\n FROM (SELECT %2$s))"
                         .formatted(written.get(i), newRow))
                 + " COLLATE "
@@ -134,6 +137,39 @@ final class SqliteCapture implements Capture {
       clashes.add(clash.toString());
     }
     return clashes;
+  }
+
+  /** Each column's value in the new row. REPLACE puts the default in place of a forbidden NULL. */
+  private static Map<String, String> newValues(Transaction tx, QueueTable queue) {
+    return tx
+        .query(
+            "SELECT name, CASE WHEN \"notnull\" THEN dflt_value END FROM pragma_table_xinfo(?, ?)",
+            row -> {
+              String value = "NEW." + queue.dialect().quote(row.getString(1));
+              String fallback = row.getString(2);
+              return Map.entry(
+                  row.getString(1),
+                  fallback == null
+                      ? value
+                      : "coalesce(" + value + ", " + expression(fallback) + "\n)");
+            },
+            queue.table().name(),
+            queue.table().schema())
+        .stream()
+        .collect(Collectors.toMap(Map.Entry::getKey, Map.Entry::getValue));
+  }
+
+  /** As a default, a name means its own text. */
+  private static String expression(String fallback) {
+    boolean quoted = fallback.matches("(?s)\".*\"|`.*`|\\[.*]");
+    if (!quoted
+        && !fallback.matches(
+            "(?i)(?!(null|true|false|current_(date|time|timestamp))$)[a-z_\\P{ASCII}][\\w$\\P{ASCII}]*")) {
+      return fallback;
+    }
+    String text =
+        quoted ? fallback.substring(1, fallback.length() - 1).replace("\"\"", "\"") : fallback;
+    return "'" + text.replace("'", "''") + "'";
   }
 
   /** The terms of a CREATE INDEX as they are written, and then its condition. */
@@ -160,10 +196,22 @@ final class SqliteCapture implements Capture {
     return terms;
   }
 
+  /**
+   * An object that is made again can get the same place in the catalog, so its text has a random
+   * remark.
+   */
+  @Override
+  public List<String> create(Dialect dialect, Part part) {
+    List<String> statements = new ArrayList<>(part.create());
+    statements.set(
+        0, statements.get(0).replaceFirst("(\\)|END)$", "/* " + UUID.randomUUID() + " */ $1"));
+    return statements;
+  }
+
   @Override
   public List<Part.Found> found(Transaction tx, String schema, String prefix) {
     return tx.query(
-        "SELECT upper(type), ?1, name, CASE type WHEN 'trigger' THEN tbl_name END, 1, rowid FROM "
+        "SELECT upper(type), ?1, name, CASE type WHEN 'trigger' THEN tbl_name END, 1, rowid || sql FROM "
             + tx.dialect().quote(schema)
             + ".sqlite_master WHERE type IN ('table', 'trigger') AND substr(name, 1, length(?2)) = ?2",
         Part.Found::read,

@@ -16,15 +16,23 @@ import java.util.stream.IntStream;
  *
  * @param owner a random number for the pipeline's state
  * @param unit a random number for this unit
+ * @param counts the {@link RowCounts} after it
  */
-record Delivered(long owner, long previous, long unit, Map<TableName, IdRanges> entries) {
+record Delivered(
+    long owner,
+    long previous,
+    long unit,
+    Map<Long, Long> counts,
+    Map<TableName, IdRanges> entries) {
   private static final int VERSION = 1;
 
   /** Entries past this are named only in memory. After a crash their rows are just sent again. */
   private static final int MAX_BYTES = 50_000;
 
   Checkpoint checkpoint() {
-    Bytes out = Stored.begin(256).putLong(owner).putLong(previous).putLong(unit);
+    Bytes out =
+        Stored.begin(256).putLong(owner).putLong(previous).putLong(unit).putInt(counts.size());
+    counts.forEach((table, rows) -> out.putLong(table).putLong(rows));
     entries.forEach(
         (queue, ranges) -> {
           int count = Math.min(ranges.count(), (MAX_BYTES - out.size()) / 16);
@@ -40,7 +48,15 @@ record Delivered(long owner, long previous, long unit, Map<TableName, IdRanges> 
   static Delivered of(Checkpoint checkpoint) {
     Stored in = new Stored(checkpoint.data(), "trigger queue checkpoint");
     Delivered delivered =
-        new Delivered(in.nextLong(), in.nextLong(), in.nextLong(), new LinkedHashMap<>());
+        new Delivered(
+            in.nextLong(),
+            in.nextLong(),
+            in.nextLong(),
+            new LinkedHashMap<>(),
+            new LinkedHashMap<>());
+    for (int left = in.nextInt(); left > 0; left--) {
+      delivered.counts.put(in.nextLong(), in.nextLong());
+    }
     for (int count = in.nextInt(); count > 0; count = in.nextInt()) {
       IdRanges ranges = new IdRanges();
       delivered.entries.put(new TableName(in.nextString(), in.nextString()), ranges);

@@ -7,6 +7,7 @@ import dev.driftless.jdbc.internal.Connections;
 import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.function.BooleanSupplier;
 
 /** One run of a trigger queue: installs, loads what needs loading, and drains. */
 public final class Follower {
@@ -35,15 +36,32 @@ public final class Follower {
       run.announce(queues.stream().map(queue -> queue.source().schema()).toList());
       Installation.Installed installed = installation.install(queues, run::notice);
       String watch = installation.capture().watch(database.dialect(), installed.parts(), queues);
-      Drain drain = new Drain(run, installation, queues, installed);
-      drain.load();
+      List<Followed> tables = Followed.of(run, installation, queues, installed);
+      Ledger ledger = new Ledger(run, installation, tables);
+      Drain drain = new Drain(run, installation, tables, ledger);
+      new FirstLoad(run, installation, tables, ledger, drain).run();
       schemaChanged.set(false);
-      drain.deliver(sink -> schemaChanged.set(follow(drain, sink, watch)));
+      drain.deliver(
+          sink ->
+              schemaChanged.set(follow(drain, sink, watch, () -> isCurrent(tables, installed))));
     } while (schemaChanged.get());
   }
 
+  /** Whether the tables and triggers are still as they were found. */
+  private boolean isCurrent(List<Followed> tables, Installation.Installed installed) {
+    List<QueueTable> now = installation.queues();
+    return installation.install(now, run::notice).stamps().equals(installed.stamps())
+        && tables.stream()
+            .allMatch(
+                table ->
+                    now.stream().anyMatch(queue -> queue.source().schema().equals(table.schema()))
+                        && database
+                            .read(tx -> installation.capture().pieces(tx, table.queue()))
+                            .equals(table.pieces()));
+  }
+
   /** Drains until the run is to end, or until the schema has changed, when it returns true. */
-  private boolean follow(Drain drain, ChangeSink sink, String watch) {
+  private boolean follow(Drain drain, ChangeSink sink, String watch, BooleanSupplier isCurrent) {
     long lastWork = System.nanoTime();
     long lastLook = lastWork;
     drain.unit(sink, true);
@@ -52,7 +70,7 @@ public final class Follower {
     }
     List<String> catalog = database.ask(tx -> tx.strings(watch));
     // What has changed since the plan was made is part of that first look, so it is checked apart.
-    if (!drain.isCurrent()) {
+    if (!isCurrent.getAsBoolean()) {
       return true;
     }
     long lastWatch = System.nanoTime();

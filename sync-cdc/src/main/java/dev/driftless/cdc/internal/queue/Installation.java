@@ -202,8 +202,7 @@ public final class Installation {
   }
 
   private List<String> create(Part part) {
-    return Stream.concat(part.create().stream(), capture.stamp(database.dialect(), part).stream())
-        .toList();
+    return capture.create(database.dialect(), part);
   }
 
   private List<String> dropStatements(List<Part> parts) {
@@ -273,11 +272,7 @@ public final class Installation {
             parts(tx, queues(tx)).stream()
                 .flatMap(
                     part ->
-                        Stream.concat(
-                            create(part).stream(),
-                            part.sort() == Part.Sort.TABLE
-                                ? capture.grants(tx, part.name()).stream()
-                                : Stream.empty()))
+                        Stream.concat(create(part).stream(), capture.handOver(tx, part).stream()))
                 .toList());
   }
 

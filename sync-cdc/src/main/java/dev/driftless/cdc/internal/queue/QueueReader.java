@@ -112,6 +112,10 @@ final class QueueReader {
         .isEmpty();
   }
 
+  long count(Transaction tx) {
+    return tx.query("SELECT COUNT(*) FROM " + queue.source().sql(), row -> row.getLong(1)).get(0);
+  }
+
   /** The query's own column of 0 or 1, which is only ever read. */
   private static final class Flag implements Mapping {
     @Override

@@ -15,21 +15,15 @@ import java.util.stream.Stream;
  * @param pieces its {@linkplain Capture#pieces pieces} at that time
  * @param loaded whether its first load is done
  * @param resends the {@linkplain Run#resends count} that its last load was for
- * @param empty whether it had no rows after the last unit, where a TRUNCATE could go unseen
  */
-record TableState(
-    String fingerprint, Set<String> pieces, boolean loaded, long resends, boolean empty) {
-
-  TableState withEmpty(boolean now) {
-    return new TableState(fingerprint, pieces, loaded, resends, now);
-  }
+record TableState(String fingerprint, Set<String> pieces, boolean loaded, long resends) {
 
   TableState loadedFor(long count) {
-    return new TableState(fingerprint, pieces, true, count, empty);
+    return new TableState(fingerprint, pieces, true, count);
   }
 
   TableState inStepWith(String print, Set<String> now) {
-    return new TableState(print, now, loaded, resends, empty);
+    return new TableState(print, now, loaded, resends);
   }
 
   static byte[] encode(Map<TableName, TableState> tables) {
@@ -38,10 +32,7 @@ record TableState(
         (table, state) -> {
           Stream.of(table.schema(), table.name(), state.fingerprint)
               .forEach(text -> Stored.putString(out, text));
-          Stored.putStrings(out, state.pieces)
-              .putByte(state.loaded ? 1 : 0)
-              .putLong(state.resends)
-              .putByte(state.empty ? 1 : 0);
+          Stored.putStrings(out, state.pieces).putByte(state.loaded ? 1 : 0).putLong(state.resends);
         });
     return out.toArray();
   }
@@ -52,12 +43,7 @@ record TableState(
     for (int left = in.nextInt(); left > 0; left--) {
       tables.put(
           new TableName(in.nextString(), in.nextString()),
-          new TableState(
-              in.nextString(),
-              in.nextStrings(),
-              in.nextByte() != 0,
-              in.nextLong(),
-              in.nextByte() != 0));
+          new TableState(in.nextString(), in.nextStrings(), in.nextByte() != 0, in.nextLong()));
     }
     return tables;
   }

@@ -1,0 +1,75 @@
+package dev.driftless.cdc.internal.queue;
+
+import dev.driftless.cdc.dialect.Capture;
+import dev.driftless.cdc.dialect.QueueTable;
+import dev.driftless.core.Run;
+import dev.driftless.core.TableSchema;
+import dev.driftless.core.internal.Dependencies;
+import dev.driftless.core.internal.Digests;
+import dev.driftless.jdbc.dialect.ForeignKey;
+import dev.driftless.jdbc.dialect.TableName;
+import java.util.HexFormat;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.stream.Collectors;
+
+/**
+ * A followed table as it is now.
+ *
+ * @param wanted the columns that the pipeline's rules need
+ * @param fingerprint of its triggers, columns and rules
+ * @param onCycle whether its foreign keys lead back to it
+ */
+record Followed(
+    QueueTable queue,
+    TableSchema schema,
+    TableSchema wanted,
+    QueueReader reader,
+    String fingerprint,
+    Set<String> pieces,
+    boolean onCycle) {
+
+  /** Looks at the tables, and returns them parents first. */
+  static List<Followed> of(
+      Run run,
+      Installation installation,
+      List<QueueTable> queues,
+      Installation.Installed installed) {
+    Capture capture = installation.capture();
+    Map<TableName, Set<TableName>> parents = new LinkedHashMap<>();
+    for (QueueTable queue : queues) {
+      parents.put(
+          queue.table(),
+          queue.source().info().foreignKeys().stream()
+              .map(ForeignKey::parent)
+              .collect(Collectors.toSet()));
+    }
+    return Dependencies.levels(parents).stream()
+        .flatMap(List::stream)
+        .flatMap(name -> queues.stream().filter(queue -> queue.table().equals(name)))
+        .map(
+            queue -> {
+              TableSchema schema = queue.source().schema();
+              TableSchema wanted = run.wanted(schema);
+              String definition =
+                  installed.stamps().get(queue.name())
+                      + queue.source().source().conditions()
+                      + run.shape(schema);
+              return new Followed(
+                  queue,
+                  schema,
+                  wanted,
+                  new QueueReader(queue, capture, wanted),
+                  HexFormat.of().formatHex(Digests.sha256(definition), 0, 8),
+                  installation.database().read(tx -> capture.pieces(tx, queue)),
+                  Dependencies.ancestors(queue.table(), parents).contains(queue.table()));
+            })
+        .toList();
+  }
+
+  TableName name() {
+    return queue.table();
+  }
+}

@@ -1,0 +1,290 @@
+package dev.driftless.cdc.queue;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.awaitility.Awaitility.await;
+
+import dev.driftless.cdc.TriggerQueue;
+import dev.driftless.core.Backlog;
+import dev.driftless.core.Pipeline;
+import dev.driftless.core.PipelineBuilder;
+import dev.driftless.core.StateStore;
+import dev.driftless.core.SyncException;
+import dev.driftless.core.SyncReport;
+import dev.driftless.jdbc.Database;
+import dev.driftless.jdbc.JdbcWriter;
+import java.nio.file.Path;
+import java.sql.Connection;
+import java.time.Duration;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.concurrent.locks.LockSupport;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+/** Installing, controlling, interrupting and removing a queue. */
+abstract class LifecycleContract extends Contract {
+  LifecycleContract(Setup setup) {
+    super(setup);
+  }
+
+  @Test
+  void disablingLeavesNothingAndEnablingCatchesUp() {
+    createTable();
+    List<String> before = source.query(setup.objects());
+    try (Pipeline pipeline = pipeline("#t").build()) {
+      pipeline.runOnce();
+      pipeline.disable();
+      assertThat(source.query(setup.objects())).isEqualTo(before);
+      source.execute("DELETE FROM #t WHERE id = 1", "UPDATE #t SET v = 0");
+      pipeline.enable();
+      pipeline.runOnce();
+    }
+    assertCopied("#t");
+    source.execute("INSERT INTO #t VALUES (4, 4)");
+    drain("#t");
+  }
+
+  @Test
+  void printedScriptsInstallAndRemoveEverything() {
+    createTable();
+    List<String> before = source.query(setup.objects());
+    source.plain.executeAsAdmin(queue("#t").installSql(name()).statements().toArray(String[]::new));
+    drain("#t");
+    source.execute("DELETE FROM #t WHERE id = 1");
+    drain("#t");
+    source.plain.executeAsAdmin(
+        queue("#t").uninstallSql(name()).statements().toArray(String[]::new));
+    assertThat(source.query(setup.objects())).isEqualTo(before);
+  }
+
+  @Test
+  void aPausedPipelineShowsItsBacklogAndLosesNothing() {
+    createTable();
+    try (Pipeline pipeline = pipeline("#t").build()) {
+      pipeline.runOnce();
+      pipeline.pause();
+      source.execute("UPDATE #t SET v = 0 WHERE id < 3");
+      assertThat(pipeline.runOnce().written()).isZero();
+      assertThat(pipeline.status().backlog().orElseThrow().changes()).isEqualTo(2);
+      await()
+          .atMost(PATIENCE)
+          .untilAsserted(
+              () ->
+                  assertThat(pipeline.status().backlog().orElseThrow().lag().orElseThrow())
+                      .isBetween(Duration.ofMillis(1), Duration.ofMinutes(10)));
+      pipeline.resume();
+      assertThat(pipeline.runOnce().written()).isEqualTo(2);
+      Backlog after = pipeline.status().backlog().orElseThrow();
+      assertThat(after.changes()).isZero();
+      assertThat(after.lag()).contains(Duration.ZERO);
+    }
+  }
+
+  @Test
+  void resendingRestoresRowsAndKeepsQueuedDeletes() {
+    createTable();
+    sync("#t");
+    target.execute("DELETE FROM #t WHERE id = 1", "UPDATE #t SET v = 0");
+    source.execute("DELETE FROM #t WHERE id = 3");
+    try (Pipeline pipeline = pipeline("#t").build()) {
+      pipeline.resend();
+    }
+    drain("#t");
+  }
+
+  @Test
+  void aTableIsAddedReloadedAndRemovedAlone() {
+    createTable();
+    both("CREATE TABLE #c (id int PRIMARY KEY, t int, FOREIGN KEY (t) REFERENCES #t (id))");
+    sync("#t");
+    List<String> before = source.query(setup.objects());
+    source.execute("INSERT INTO #t VALUES (4, 4)", "INSERT INTO #c VALUES (1, 4)");
+    assertThat(sync("#t", "#c").written()).isEqualTo(2);
+    target.execute("DELETE FROM #c");
+    try (Pipeline pipeline = pipeline("#t", "#c").build()) {
+      pipeline.reload(source.name("#c"));
+    }
+    assertThat(drain("#t", "#c").written()).isEqualTo(1);
+    assertThat(sync("#t").written()).isZero();
+    assertThat(source.query(setup.objects())).isEqualTo(before);
+    source.execute("INSERT INTO #c VALUES (2, 1)");
+    sync("#t", "#c");
+  }
+
+  @Test
+  void twoPipelinesFollowOneTableAtTheirOwnPace() {
+    createTable();
+    target.execute("CREATE TABLE #slow (id int PRIMARY KEY, v int)");
+    PipelineBuilder slow =
+        Pipeline.named(name() + " slow")
+            .from(queue("#t"))
+            .to(writer())
+            .table(source.name("#t"), rules -> rules.renameTo(source.name("#slow")));
+    run(slow);
+    sync("#t");
+    source.execute("DELETE FROM #t WHERE id = 1");
+    drain("#t");
+    source.execute("INSERT INTO #t VALUES (4, 4)");
+    try (Pipeline fast = pipeline("#t").build()) {
+      fast.disable();
+    }
+    assertThat(run(slow).notices()).isEmpty();
+    assertThat(target.rows("#slow")).isEqualTo(source.rows("#t"));
+  }
+
+  @Test
+  void anInterruptedFirstLoadResumesWhileTheSourceChanges() {
+    both("CREATE TABLE #t (id int PRIMARY KEY, v int UNIQUE)");
+    source.fill("#t", 60, i -> i + ", " + i);
+    AtomicBoolean broken = new AtomicBoolean(true);
+    PipelineBuilder failing =
+        pipeline(queue("#t"), writer().pageRows(5))
+            .table(
+                source.name("#t"),
+                rules ->
+                    rules.filter(
+                        row -> {
+                          if (row.field(0).asLong() == 40 && broken.get()) {
+                            throw new IllegalStateException("The host fails");
+                          }
+                          return true;
+                        }));
+    assertThatThrownBy(() -> run(failing)).isInstanceOf(SyncException.class);
+    assertThat(target.rows("#t")).hasSizeLessThan(60);
+    source.execute(
+        "DELETE FROM #t WHERE id IN (1, 59)",
+        "UPDATE #t SET v = -v WHERE id IN (2, 58)",
+        "UPDATE #t SET v = 2 WHERE id = 57",
+        "INSERT INTO #t VALUES (0, 0), (61, 1)");
+    broken.set(false);
+    run(failing);
+    assertCopied("#t");
+  }
+
+  @Test
+  void aTargetThatFailsARunSkipsNothing() {
+    createTable();
+    sync("#t");
+    source.execute("DELETE FROM #t WHERE id = 1", "INSERT INTO #t VALUES (4, 4)");
+    target.execute("ALTER TABLE #t RENAME TO #away");
+    assertThatThrownBy(() -> run(pipeline("#t"))).isInstanceOf(SyncException.class);
+    target.execute("ALTER TABLE #away RENAME TO #t");
+    drain("#t");
+  }
+
+  @Test
+  void aCrashBeforeTheAcknowledgementDeliversNothingTwice() {
+    createTable();
+    sync("#t");
+    source.execute("INSERT INTO #t VALUES (4, 4)");
+    Database failing =
+        Database.of(FailingCommits.of(source.pool, () -> target.rows("#t").size() == 4));
+    assertThatThrownBy(
+            () -> run(pipeline(TriggerQueue.of(failing.table(source.name("#t"))), writer())))
+        .isInstanceOf(SyncException.class);
+    assertCopied("#t");
+    assertThat(source.rows(parts("TABLE", "#t").get(0))).hasSize(1);
+    source.execute("INSERT INTO #t VALUES (5, 5)");
+    assertThat(drain("#t").written()).isEqualTo(1);
+  }
+
+  @Test
+  void aStartedPipelineFollowsAndNoticesANewColumn() {
+    createTable();
+    target.execute("ALTER TABLE #t ADD COLUMN extra int");
+    try (Pipeline pipeline = pipeline("#t").build()) {
+      pipeline.start();
+      await().atMost(PATIENCE).until(() -> target.rows("#t").size() == 3);
+      source.execute("DELETE FROM #t WHERE id = 1");
+      await().atMost(PATIENCE).until(() -> target.rows("#t").size() == 2);
+      source.execute("ALTER TABLE #t ADD COLUMN extra int DEFAULT 5");
+      awaitCopied("#t");
+      source.execute("INSERT INTO #t VALUES (4, 4, 4)");
+      awaitCopied("#t");
+    }
+  }
+
+  @Test
+  void sourceAndTargetMayShareADatabase() {
+    createTable();
+    source.execute("CREATE TABLE #copy (id int PRIMARY KEY, v int)");
+    PipelineBuilder inPlace =
+        pipeline(queue("#t"), JdbcWriter.into(source.database).pageRows(1))
+            .table(source.name("#t"), rules -> rules.renameTo(source.name("#copy")));
+    run(inPlace);
+    source.execute("DELETE FROM #t WHERE id = 1", "UPDATE #t SET v = 0");
+    run(inPlace);
+    assertThat(source.rows("#copy")).containsExactly("2 0", "3 0");
+  }
+
+  @Test
+  void aLambdaGetsEachChangeOnceAcrossRestarts(@TempDir Path folder) {
+    createTable();
+    List<String> seen = new CopyOnWriteArrayList<>();
+    Runnable restart =
+        () ->
+            run(
+                Pipeline.named(name())
+                    .from(queue("#t"))
+                    .toRows(row -> seen.add((row.isDeletion() ? "-" : "+") + row.get(0)))
+                    .state(StateStore.directory(folder)));
+    restart.run();
+    source.execute("UPDATE #t SET id = 4 WHERE id = 1");
+    restart.run();
+    restart.run();
+    assertThat(seen).containsExactly("+1", "+2", "+3", "-1", "+4");
+  }
+
+  @Test
+  void aTableWithoutAKeyIsRefusedBeforeAnythingIsMade() {
+    both("CREATE TABLE #t (v int)");
+    List<String> before = source.query(setup.objects());
+    assertThatThrownBy(() -> sync("#t")).hasMessageContaining("identifiedBy");
+    assertThat(source.query(setup.objects())).isEqualTo(before);
+  }
+
+  @Test
+  void enablingWaitsForATransactionThatWroteBeforeTheTriggers() throws Exception {
+    createTable();
+    PipelineBuilder builder = pipeline("#t");
+    CompletableFuture<SyncReport> first;
+    try (Connection open = source.begin("INSERT INTO #t VALUES (4, 4)")) {
+      first = CompletableFuture.supplyAsync(() -> run(builder), task -> new Thread(task).start());
+      // A run that does not wait has time to pass the row by. One that waits is right however long
+      // this takes.
+      await().during(Duration.ofMillis(1300)).atMost(PATIENCE).until(() -> !first.isDone());
+      open.commit();
+    }
+    first.get();
+    drain("#t");
+  }
+
+  @Test
+  void enablingUnderBusyWritersLosesNothing() throws Exception {
+    createTable();
+    AtomicBoolean stop = new AtomicBoolean();
+    AtomicInteger id = new AtomicInteger(10);
+    CompletableFuture<Void> writing =
+        CompletableFuture.runAsync(
+            () -> {
+              while (!stop.get()) {
+                source.execute(
+                    "INSERT INTO #t VALUES (" + id.incrementAndGet() + ", 0)",
+                    "DELETE FROM #t WHERE id = " + (id.get() - 5));
+                LockSupport.parkNanos(1_000_000);
+              }
+            },
+            task -> new Thread(task).start());
+    try {
+      run(pipeline("#t"));
+    } finally {
+      stop.set(true);
+    }
+    writing.get();
+    drain("#t");
+  }
+}

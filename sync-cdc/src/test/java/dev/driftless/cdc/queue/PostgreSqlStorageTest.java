@@ -1,0 +1,103 @@
+package dev.driftless.cdc.queue;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.awaitility.Awaitility.await;
+
+import dev.driftless.core.Pipeline;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+/** Partitions, disabled triggers and the queue's own space. */
+class PostgreSqlStorageTest extends Contract {
+  PostgreSqlStorageTest() {
+    super(Setup.POSTGRESQL);
+  }
+
+  private void createPartitioned() {
+    source.execute(
+        "CREATE TABLE #t (id int PRIMARY KEY, v int) PARTITION BY RANGE (id)",
+        "CREATE TABLE #low PARTITION OF #t FOR VALUES FROM (0) TO (10)",
+        "INSERT INTO #t VALUES (1, 1), (2, 2)");
+    target.execute("CREATE TABLE #t (id int PRIMARY KEY, v int)");
+    sync("#t");
+  }
+
+  @Test
+  void aLaterPartitionAndAMovedRowArriveOnce() {
+    createPartitioned();
+    source.execute(
+        "CREATE TABLE #high PARTITION OF #t FOR VALUES FROM (10) TO (20)",
+        "INSERT INTO #high VALUES (11, 1)",
+        "UPDATE #t SET id = 12 WHERE id = 2");
+    assertThat(drain("#t").written()).isEqualTo(2);
+  }
+
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "TRUNCATE #low",
+        "DROP TABLE #low",
+        "ALTER TABLE #t DETACH PARTITION #low",
+        "CREATE TABLE #high AS SELECT 11 AS id, 1 AS v; ALTER TABLE #high ALTER id SET NOT NULL; ALTER TABLE #t ATTACH PARTITION #high FOR VALUES FROM (10) TO (20)",
+        "ALTER TABLE #low DISABLE TRIGGER USER; DELETE FROM #low WHERE id = 1; ALTER TABLE #low ENABLE TRIGGER USER"
+      })
+  void aChangeOfPartitionsIsReconciled(String change) {
+    createPartitioned();
+    source.execute(change);
+    sync("#t");
+  }
+
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "ALTER TABLE #t DISABLE TRIGGER USER; DELETE FROM #t WHERE id = 1",
+        "ALTER TABLE #t DISABLE TRIGGER USER; DELETE FROM #t WHERE id = 1; ALTER TABLE #t ENABLE TRIGGER USER",
+        "ALTER TABLE #t ALTER v TYPE int USING v + 1",
+        "ALTER TABLE #t DROP v; ALTER TABLE #t ADD v int"
+      })
+  void aChangeBehindTheTriggersIsReconciled(String change) {
+    createTable();
+    sync("#t");
+    source.execute(change);
+    sync("#t");
+    source.execute("DELETE FROM #t WHERE id = 2");
+    drain("#t");
+  }
+
+  @Test
+  void aReplicaSessionIsCapturedAfterTriggersWereTurnedOffAndOn() {
+    createTable();
+    sync("#t");
+    source.execute("ALTER TABLE #t DISABLE TRIGGER USER", "ALTER TABLE #t ENABLE TRIGGER USER");
+    sync("#t");
+    source.plain.executeAsAdmin(
+        "SET session_replication_role = replica", source.name("DELETE FROM #t WHERE id = 1"));
+    drain("#t");
+  }
+
+  @Test
+  void aTableWhoseRowsLieInInheritingTablesIsRefused() {
+    createTable();
+    source.execute("CREATE TABLE #child () INHERITS (#t)");
+    assertThatThrownBy(() -> sync("#t")).hasMessageContaining("inherit");
+  }
+
+  @Test
+  void aFollowedQueueGivesItsSpaceBack() {
+    createTable();
+    sync("#t");
+    String queue = parts("TABLE", "#t").get(0);
+    source.execute(
+        "INSERT INTO #t SELECT i, 0 FROM generate_series(4, 100) i",
+        "DO $$ BEGIN FOR i IN 1..70000 LOOP UPDATE #t SET v = i WHERE id = i % 100; IF i % 500 = 0 THEN COMMIT; END IF; END LOOP; END $$");
+    String large = "SELECT pg_relation_size('" + queue + "') > 1000000";
+    assertThat(source.query(large)).containsExactly("t");
+    try (Pipeline pipeline = pipeline("#t").build()) {
+      pipeline.start();
+      await().atMost(PATIENCE).until(() -> source.query(large).contains("f"));
+    }
+    assertCopied("#t");
+  }
+}
