@@ -1,11 +1,11 @@
 package dev.driftless.cdc.mysql;
 
+import static dev.driftless.cdc.mysql.Edge.acts;
 import static java.util.stream.Collectors.joining;
 
 import dev.driftless.cdc.dialect.QueueTable;
 import dev.driftless.jdbc.dialect.Dialect;
 import dev.driftless.jdbc.dialect.ForeignKey;
-import dev.driftless.jdbc.dialect.TableInfo;
 import dev.driftless.jdbc.dialect.TableName;
 import dev.driftless.jdbc.dialect.Transaction;
 import java.util.ArrayDeque;
@@ -30,8 +30,6 @@ final class Cascades {
   /** Past so many paths in one trigger, the deeper ones note a gap. */
   private static final int MAX_PATHS = 100;
 
-  private record Edge(ForeignKey key, String onDelete, String onUpdate) {}
-
   /** What a cascade does to a row: deletes it, if no columns are given, or changes those. */
   private record Step(Edge edge, List<String> changed) {}
 
@@ -44,31 +42,18 @@ final class Cascades {
     this.queue = queue;
     this.dialect = queue.dialect();
     Set<TableName> seen = new HashSet<>(Set.of(queue.table()));
-    Deque<TableInfo> open = new ArrayDeque<>(List.of(queue.source().info()));
+    Deque<TableName> open = new ArrayDeque<>(seen);
     while (!open.isEmpty()) {
-      for (ForeignKey key : open.remove().foreignKeys()) {
-        Edge edge =
-            tx.query(
-                    "SELECT delete_rule, update_rule FROM information_schema.referential_constraints"
-                        + " WHERE constraint_schema = ? AND table_name = ? AND constraint_name = ?",
-                    row -> new Edge(key, row.getString(1), row.getString(2)),
-                    key.child().schema(),
-                    key.child().name(),
-                    key.name())
-                .get(0);
+      for (Edge edge : Edge.from(tx, open.remove())) {
         if (acts(edge.onDelete()) || acts(edge.onUpdate())) {
           edges.add(edge);
-          if (seen.add(key.parent())) {
-            open.add(dialect.catalog().describe(tx, key.parent()));
+          if (seen.add(edge.key().parent())) {
+            open.add(edge.key().parent());
           }
         }
       }
     }
     edges.sort(Comparator.comparing(edge -> edge.key().toString()));
-  }
-
-  private static boolean acts(String rule) {
-    return rule.equals("CASCADE") || rule.equals("SET NULL");
   }
 
   /** The condition that an update changes any of these columns, if only in letter case. */

@@ -87,12 +87,13 @@ final class H2Catalog implements Catalog {
                     new TableInfo.Index(
                         row.getString(1), List.of(row.getString(2)), row.getBoolean(3), true),
                 name));
+    // key_column_usage keeps the old name of a renamed column.
     List<String> key =
         tx.strings(
             """
             SELECT k.column_name FROM information_schema.table_constraints c
-            JOIN information_schema.key_column_usage k
-              ON k.constraint_schema = c.constraint_schema AND k.constraint_name = c.constraint_name
+            JOIN information_schema.index_columns k
+              ON k.index_schema = c.index_schema AND k.index_name = c.index_name
             WHERE c.table_schema = ? AND c.table_name = ? AND c.constraint_type = 'PRIMARY KEY'
             ORDER BY k.ordinal_position
             """,

@@ -118,7 +118,8 @@ public final class JdbcStateStore implements StateStore {
       @Override
       public byte @Nullable [] get(String space, byte[] key) {
         return tables.arePresent()
-            ? database.ask(tx -> Optional.ofNullable(new Entries(tables, id, tx).get(space, key)))
+            ? database
+                .ask(tx -> Optional.ofNullable(new Entries(tables, id, tx).get(space, key)))
                 .orElse(null)
             : null;
       }
