@@ -1,19 +1,20 @@
 package dev.driftless.examples;
 
-import java.sql.Connection;
-import dev.driftless.jdbc.Database;
-import java.sql.DriverManager;
-import dev.driftless.jdbc.JdbcWriter;
+import dev.driftless.cdc.TriggerQueue;
 import dev.driftless.core.Pipeline;
+import dev.driftless.core.SyncReport;
+import dev.driftless.jdbc.Database;
+import dev.driftless.jdbc.JdbcWriter;
+import java.io.PrintStream;
+import java.sql.Connection;
+import java.sql.DriverManager;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Statement;
-import dev.driftless.core.SyncReport;
-import dev.driftless.cdc.TriggerQueue;
 
-import java.io.PrintStream;
-
-/** Keeps a warehouse in step with a shop, both in memory, and prints the warehouse after each run. */
+/**
+ * Keeps a warehouse in step with a shop, both in memory, and prints the warehouse after each run.
+ */
 public final class Demo {
   private static final String SHOP = "jdbc:h2:mem:shop";
   private static final String WAREHOUSE = "jdbc:h2:mem:warehouse";
@@ -27,11 +28,16 @@ public final class Demo {
   static void run(PrintStream out) throws SQLException {
     try (Database shop = Database.connect(SHOP);
         Database warehouse = Database.connect(WAREHOUSE)) {
-      execute("CREATE TABLE orders (id INT PRIMARY KEY, customer VARCHAR(40), total NUMERIC(8, 2))");
-      execute("INSERT INTO orders VALUES (1, 'North', 12.50), (2, 'South', 99.00), (3, 'East', 7.25)");
+      execute(
+          "CREATE TABLE orders (id INT PRIMARY KEY, customer VARCHAR(40), total NUMERIC(8, 2))");
+      execute(
+          "INSERT INTO orders VALUES (1, 'North', 12.50), (2, 'South', 99.00), (3, 'East', 7.25)");
 
       try (Pipeline sales =
-          Pipeline.named("sales").from(TriggerQueue.of(shop.table("orders"))).to(JdbcWriter.into(warehouse).createMissingTables()).build()) {
+          Pipeline.named("sales")
+              .from(TriggerQueue.of(shop.table("orders")))
+              .to(JdbcWriter.into(warehouse).createMissingTables())
+              .build()) {
         print("First load", sales.runOnce(), out);
 
         execute("INSERT INTO orders VALUES (4, 'West', 40.00)");
@@ -55,7 +61,13 @@ public final class Demo {
         Statement statement = connection.createStatement();
         ResultSet row = statement.executeQuery("SELECT * FROM orders ORDER BY id")) {
       while (row.next()) {
-        out.println("  " + row.getInt("id") + " " + row.getString("customer") + " " + row.getBigDecimal("total"));
+        out.println(
+            "  "
+                + row.getInt("id")
+                + " "
+                + row.getString("customer")
+                + " "
+                + row.getBigDecimal("total"));
       }
     }
   }

@@ -1,68 +1,112 @@
 package dev.driftless.examples;
 
-import org.junit.jupiter.api.Test;
-
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noMethods;
 import static com.tngtech.archunit.library.Architectures.layeredArchitecture;
+
 import com.tngtech.archunit.base.DescribedPredicate;
 import com.tngtech.archunit.core.domain.JavaClass;
 import com.tngtech.archunit.core.domain.JavaClasses;
 import com.tngtech.archunit.core.domain.JavaMethod;
 import com.tngtech.archunit.core.importer.ClassFileImporter;
 import com.tngtech.archunit.core.importer.ImportOption;
+import org.junit.jupiter.api.Test;
 
 class ArchitectureTest {
   private static final JavaClasses PROJECT =
-      new ClassFileImporter().withImportOption(ImportOption.Predefined.DO_NOT_INCLUDE_TESTS).importPackages("dev.driftless");
-  private static final String[] LIBRARY = {"dev.driftless.core..", "dev.driftless.jdbc..", "dev.driftless.cdc.."};
+      new ClassFileImporter()
+          .withImportOption(ImportOption.Predefined.DO_NOT_INCLUDE_TESTS)
+          .importPackages("dev.driftless");
+  private static final String[] LIBRARY = {
+    "dev.driftless.core..", "dev.driftless.jdbc..", "dev.driftless.cdc.."
+  };
 
   @Test
   void modulesDependOneWay() {
     layeredArchitecture()
         .consideringOnlyDependenciesInLayers()
-        .layer("core").definedBy("dev.driftless.core..")
-        .layer("jdbc").definedBy("dev.driftless.jdbc..")
-        .layer("cdc").definedBy("dev.driftless.cdc..")
-        .layer("testkit").definedBy("dev.driftless.testkit..")
-        .whereLayer("core").mayNotAccessAnyLayer()
-        .whereLayer("jdbc").mayOnlyAccessLayers("core")
-        .whereLayer("cdc").mayOnlyAccessLayers("core", "jdbc")
-        .whereLayer("testkit").mayOnlyAccessLayers("core")
+        .layer("core")
+        .definedBy("dev.driftless.core..")
+        .layer("jdbc")
+        .definedBy("dev.driftless.jdbc..")
+        .layer("cdc")
+        .definedBy("dev.driftless.cdc..")
+        .layer("testkit")
+        .definedBy("dev.driftless.testkit..")
+        .whereLayer("core")
+        .mayNotAccessAnyLayer()
+        .whereLayer("jdbc")
+        .mayOnlyAccessLayers("core")
+        .whereLayer("cdc")
+        .mayOnlyAccessLayers("core", "jdbc")
+        .whereLayer("testkit")
+        .mayOnlyAccessLayers("core")
         .check(PROJECT);
   }
 
   @Test
   void theCoreKnowsNoJdbc() {
-    noClasses().that().resideInAPackage("dev.driftless.core..")
-        .should().dependOnClassesThat().resideInAnyPackage("java.sql..", "javax.sql..").check(PROJECT);
+    noClasses()
+        .that()
+        .resideInAPackage("dev.driftless.core..")
+        .should()
+        .dependOnClassesThat()
+        .resideInAnyPackage("java.sql..", "javax.sql..")
+        .check(PROJECT);
   }
 
   @Test
   void onlyOneClassInEachModuleChoosesADatabase() {
-    String[] databases = {"dev.driftless.*.postgresql", "dev.driftless.*.mysql", "dev.driftless.*.sqlite", "dev.driftless.*.h2"};
-    noClasses().that().resideOutsideOfPackages(databases).and().haveSimpleNameNotEndingWith("Dialects")
-        .should().dependOnClassesThat().resideInAnyPackage(databases).check(PROJECT);
+    String[] databases = {
+      "dev.driftless.*.postgresql",
+      "dev.driftless.*.mysql",
+      "dev.driftless.*.sqlite",
+      "dev.driftless.*.h2"
+    };
+    noClasses()
+        .that()
+        .resideOutsideOfPackages(databases)
+        .and()
+        .haveSimpleNameNotEndingWith("Dialects")
+        .should()
+        .dependOnClassesThat()
+        .resideInAnyPackage(databases)
+        .check(PROJECT);
   }
 
   @Test
   void theFrontDoorShowsNoTypeOfADependency() {
     DescribedPredicate<JavaClass> foreign =
-        JavaClass.Predicates.resideInAnyPackage("org.jooq..", "tools.jackson..", "io.github.resilience4j..", "com.zaxxer..", "com.cronutils..");
-    noMethods().that().arePublic().and().areDeclaredInClassesThat().resideInAnyPackage("dev.driftless.core", "dev.driftless.jdbc", "dev.driftless.cdc")
+        JavaClass.Predicates.resideInAnyPackage(
+            "org.jooq..",
+            "tools.jackson..",
+            "io.github.resilience4j..",
+            "com.zaxxer..",
+            "com.cronutils..");
+    noMethods()
+        .that()
+        .arePublic()
+        .and()
+        .areDeclaredInClassesThat()
+        .resideInAnyPackage("dev.driftless.core", "dev.driftless.jdbc", "dev.driftless.cdc")
         .should(
             com.tngtech.archunit.lang.ArchCondition.from(
                 DescribedPredicate.describe(
                     "show a type of a dependency",
-                    (JavaMethod method) -> method.getAllInvolvedRawTypes().stream().anyMatch(foreign))))
+                    (JavaMethod method) ->
+                        method.getAllInvolvedRawTypes().stream().anyMatch(foreign))))
         .check(PROJECT);
   }
 
   @Test
   void theLibraryLeavesTheJvmAsItIs() {
-    noClasses().that().resideInAnyPackage(LIBRARY)
-        .should().callMethod(System.class, "setProperty", String.class, String.class)
-        .orShould().callMethod(Runtime.class, "addShutdownHook", Thread.class)
+    noClasses()
+        .that()
+        .resideInAnyPackage(LIBRARY)
+        .should()
+        .callMethod(System.class, "setProperty", String.class, String.class)
+        .orShould()
+        .callMethod(Runtime.class, "addShutdownHook", Thread.class)
         .check(PROJECT);
   }
 }

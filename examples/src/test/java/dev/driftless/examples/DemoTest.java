@@ -1,13 +1,13 @@
 package dev.driftless.examples;
 
-import java.io.ByteArrayOutputStream;
-import java.nio.file.Files;
-import java.nio.file.Path;
-import org.junit.jupiter.api.Test;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import java.io.ByteArrayOutputStream;
 import java.io.PrintStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import org.junit.jupiter.api.Test;
 
 class DemoTest {
 
@@ -18,6 +18,7 @@ class DemoTest {
     Demo.run(new PrintStream(printed, true, UTF_8));
 
     assertThat(printed.toString(UTF_8).lines()).contains("  4 West 40.00");
-    assertThat(Files.readString(Path.of("..", "README.md")).lines()).containsSequence(printed.toString(UTF_8).lines().toList());
+    assertThat(Files.readString(Path.of("..", "README.md")).lines())
+        .containsSequence(printed.toString(UTF_8).lines().toList());
   }
 }

@@ -1,25 +1,25 @@
 package dev.driftless.examples;
 
-import java.util.ArrayList;
-import java.io.ByteArrayOutputStream;
-import dev.driftless.jdbc.Database;
-import dev.driftless.testkit.Engine;
-import java.nio.file.Files;
-import java.io.IOException;
-import java.util.List;
-import java.util.Map;
-import java.nio.file.Path;
-import java.util.regex.Pattern;
-import java.util.stream.Stream;
-import org.junit.jupiter.api.io.TempDir;
-import dev.driftless.testkit.TestDatabase;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.driftless.jdbc.Database;
+import dev.driftless.testkit.Engine;
+import dev.driftless.testkit.TestDatabase;
+import java.io.ByteArrayOutputStream;
+import java.io.IOException;
 import java.net.URL;
 import java.net.URLClassLoader;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
 import javax.tools.ToolProvider;
 import org.junit.jupiter.api.Named;
+import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
 
@@ -63,14 +63,23 @@ class DocumentationTest {
 
   static Stream<Path> pages() throws IOException {
     try (Stream<Path> docs = Files.list(ROOT.resolve("docs"))) {
-      return Stream.concat(Stream.of(ROOT.resolve("README.md")), docs.filter(page -> page.toString().endsWith(".md")).sorted()).toList().stream();
+      return Stream.concat(
+          Stream.of(ROOT.resolve("README.md")),
+          docs.filter(page -> page.toString().endsWith(".md")).sorted())
+          .toList()
+          .stream();
     }
   }
 
   static List<Named<String>> blocks() throws IOException {
     List<Named<String>> blocks = new ArrayList<>();
     for (Path page : pages().toList()) {
-      JAVA.matcher(Files.readString(page)).results().forEach(block -> blocks.add(Named.of(page.getFileName() + " at " + block.start(), block.group(1))));
+      JAVA.matcher(Files.readString(page))
+          .results()
+          .forEach(
+              block ->
+                  blocks.add(
+                      Named.of(page.getFileName() + " at " + block.start(), block.group(1))));
     }
     return blocks;
   }
@@ -82,19 +91,43 @@ class DocumentationTest {
     ByteArrayOutputStream errors = new ByteArrayOutputStream();
     int status =
         ToolProvider.getSystemJavaCompiler()
-            .run(null, null, errors, "-proc:none", "-encoding", "UTF-8", "-cp", System.getProperty("java.class.path"), source.toString());
+            .run(
+                null,
+                null,
+                errors,
+                "-proc:none",
+                "-encoding",
+                "UTF-8",
+                "-cp",
+                System.getProperty("java.class.path"),
+                source.toString());
     assertThat(status).as(errors.toString(UTF_8)).isZero();
 
     try (TestDatabase erp = Engine.H2.newDatabase();
         TestDatabase dwh = Engine.H2.newDatabase();
         Database from = Database.connect(erp.url(), erp.user(), erp.password());
         Database to = Database.connect(dwh.url(), dwh.user(), dwh.password());
-        URLClassLoader loader = new URLClassLoader(new URL[] {folder.toUri().toURL()}, getClass().getClassLoader())) {
+        URLClassLoader loader =
+            new URLClassLoader(new URL[] {folder.toUri().toURL()}, getClass().getClassLoader())) {
       erp.execute(ERP);
       Class<?> type = loader.loadClass("Block");
       Object block = type.getConstructor().newInstance();
       Map<String, Object> given =
-          Map.of("erpUrl", erp.url(), "dwhUrl", dwh.url(), "user", erp.user(), "password", erp.password(), "erp", from, "dwh", to, "folder", folder);
+          Map.of(
+              "erpUrl",
+              erp.url(),
+              "dwhUrl",
+              dwh.url(),
+              "user",
+              erp.user(),
+              "password",
+              erp.password(),
+              "erp",
+              from,
+              "dwh",
+              to,
+              "folder",
+              folder);
       for (Map.Entry<String, Object> field : given.entrySet()) {
         type.getField(field.getKey()).set(block, field.getValue());
       }
@@ -110,6 +143,10 @@ class DocumentationTest {
   @ParameterizedTest
   @MethodSource("pages")
   void linksLeadToFiles(Path page) throws IOException {
-    assertThat(LINK.matcher(Files.readString(page)).results().map(link -> page.resolveSibling(link.group(1)))).allMatch(Files::exists);
+    assertThat(
+            LINK.matcher(Files.readString(page))
+                .results()
+                .map(link -> page.resolveSibling(link.group(1))))
+        .allMatch(Files::exists);
   }
 }

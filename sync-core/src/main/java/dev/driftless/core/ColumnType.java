@@ -1,6 +1,7 @@
 package dev.driftless.core;
 
 import dev.driftless.core.value.Kind;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The type of a column.
@@ -36,6 +37,37 @@ public record ColumnType(
 
   public static ColumnType decimal(int precision, int scale) {
     return of(Kind.DECIMAL, precision, scale);
+  }
+
+  // Written out, like those of Column and TableSchema: generated ones cost a cold JVM tens of
+  // milliseconds.
+  @Override
+  public boolean equals(@Nullable Object other) {
+    return other instanceof ColumnType that
+        && kind == that.kind
+        && size == that.size
+        && scale == that.scale
+        && padded == that.padded
+        && database.equals(that.database)
+        && declaration.equals(that.declaration);
+  }
+
+  @Override
+  public int hashCode() {
+    return 31 * kind.code() + size;
+  }
+
+  @Override
+  public String toString() {
+    return kind
+        + "("
+        + size
+        + ","
+        + scale
+        + (padded ? ",padded) " : ") ")
+        + database
+        + " "
+        + declaration;
   }
 
   /** This type with the words that declare it in one kind of database. */

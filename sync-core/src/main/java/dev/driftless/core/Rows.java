@@ -27,6 +27,7 @@ public final class Rows implements Iterable<Row> {
   private final int count;
   private final BitSet deletions;
   private final Map<Integer, Origin> origins;
+  private final boolean verbatim;
 
   private Rows(
       TableSchema schema,
@@ -34,7 +35,9 @@ public final class Rows implements Iterable<Row> {
       int[] starts,
       int count,
       BitSet deletions,
-      Map<Integer, Origin> origins) {
+      Map<Integer, Origin> origins,
+      boolean verbatim) {
+    this.verbatim = verbatim;
     this.schema = schema;
     this.data = data;
     this.starts = starts;
@@ -110,16 +113,28 @@ public final class Rows implements Iterable<Row> {
     return cursor.open(data, starts[index]);
   }
 
+  /**
+   * Whether a database gave these very values for columns of their types, so that they fit those.
+   */
+  public boolean isVerbatim() {
+    return verbatim;
+  }
+
+  /** The same rows, which the caller vouches to be {@linkplain #isVerbatim() verbatim}. */
+  public Rows asVerbatim() {
+    return new Rows(schema, data, starts, count, deletions, origins, true);
+  }
+
   /** The same bytes under other names. The kinds must be the same. */
   public Rows as(TableSchema other) {
-    return new Rows(other, data, starts, count, deletions, origins);
+    return new Rows(other, data, starts, count, deletions, origins, verbatim);
   }
 
   /** The same bytes, as deletions where the index passes a test. */
   public Rows deleting(IntPredicate isDeletion) {
     BitSet marked = new BitSet();
     IntStream.range(0, count).filter(isDeletion).forEach(marked::set);
-    return new Rows(schema, data, starts, count, marked, origins);
+    return new Rows(schema, data, starts, count, marked, origins, verbatim);
   }
 
   /** The rows from {@code from} up to, but without, {@code to}. */
@@ -255,7 +270,7 @@ public final class Rows implements Iterable<Row> {
     }
 
     public Rows build() {
-      return new Rows(schema, bytes.array(), starts, count, deletions, origins);
+      return new Rows(schema, bytes.array(), starts, count, deletions, origins, false);
     }
   }
 }

@@ -101,6 +101,26 @@ public record TableSchema(
     return kinds;
   }
 
+  @Override
+  public boolean equals(@Nullable Object other) {
+    return this == other
+        || (other instanceof TableSchema that
+            && name.equals(that.name)
+            && columns.equals(that.columns)
+            && key.equals(that.key)
+            && keyEnforced == that.keyEnforced);
+  }
+
+  @Override
+  public int hashCode() {
+    return 31 * name.hashCode() + columns.size();
+  }
+
+  @Override
+  public String toString() {
+    return name + columns + (keyEnforced ? " with the key " : " identified by ") + key;
+  }
+
   /** A row to write, with one value for each column. */
   public Row row(@Nullable Object... values) {
     return Row.of(this, values, false);

@@ -112,6 +112,23 @@ public final class Bytes {
     return put(Utf8.encode(text));
   }
 
+  @SuppressWarnings(
+      "deprecation") // It keeps each character's low byte, which is all that ASCII has.
+  public Bytes putAscii(String text) {
+    int at = extend(text.length());
+    text.getBytes(0, text.length(), array, at);
+    return this;
+  }
+
+  /** Writes a separator and a number from 0 to 99 in two digits. */
+  public Bytes putPair(char separator, int value) {
+    int at = extend(3);
+    array[at] = (byte) separator;
+    array[at + 1] = (byte) ('0' + value / 10);
+    array[at + 2] = (byte) ('0' + value % 10);
+    return this;
+  }
+
   /** Writes a number in decimal, with leading zeros up to {@code width} digits. */
   public Bytes putDigits(long value, int width) {
     if (value < 0) {

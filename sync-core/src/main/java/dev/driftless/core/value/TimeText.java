@@ -43,8 +43,9 @@ final class TimeText {
     LocalDate date =
         Times.date(dateOnly ? value : days + Math.floorDiv(micros, Times.MICROS_PER_DAY));
     int year = date.getYear();
-    out.putDigits(year > 0 ? year : 1 - year, 4).putByte('-');
-    out.putDigits(date.getMonthValue(), 2).putByte('-').putDigits(date.getDayOfMonth(), 2);
+    out.putDigits(year > 0 ? year : 1 - year, 4)
+        .putPair('-', date.getMonthValue())
+        .putPair('-', date.getDayOfMonth());
     if (!dateOnly) {
       out.putByte(' ');
       appendClock(Math.floorMod(micros, Times.MICROS_PER_DAY), Times.nanos(field), out);
@@ -59,9 +60,10 @@ final class TimeText {
 
   private static void appendClock(long micros, int nanos, Bytes out) {
     long seconds = micros / 1_000_000;
-    out.putDigits(seconds / 3600, 2).putByte(':').putDigits(seconds / 60 % 60, 2);
-    out.putByte(':').putDigits(seconds % 60, 2);
-    long fraction = micros % 1_000_000 * 1000 + nanos;
+    out.putDigits(seconds / 3600, 2)
+        .putPair(':', (int) (seconds / 60 % 60))
+        .putPair(':', (int) (seconds % 60));
+    int fraction = (int) (micros % 1_000_000) * 1000 + nanos;
     if (fraction != 0) {
       int width = 9;
       for (; fraction % 10 == 0; fraction /= 10) {

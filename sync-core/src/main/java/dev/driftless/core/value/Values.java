@@ -11,7 +11,6 @@ import java.time.LocalDateTime;
 import java.time.LocalTime;
 import java.time.OffsetDateTime;
 import java.time.ZonedDateTime;
-import java.util.HexFormat;
 import java.util.Map;
 import java.util.UUID;
 import org.jspecify.annotations.Nullable;
@@ -97,21 +96,7 @@ public final class Values {
 
   /** Appends the text of a field that is not NULL. Binary data is {@code \x} and hex digits. */
   public static void appendText(Field field, Bytes out) {
-    switch (field.kind()) {
-      case INT16, INT32, INT64 -> out.putDigits(field.asLong(), 1);
-      case DECIMAL -> Decimals.appendText(field, out);
-      case TEXT, JSON, BITS, OTHER -> out.put(field.data(), field.offset(), field.length());
-      case DATE, TIME, TIMESTAMP, INSTANT -> TimeText.append(field, out);
-      case BOOLEAN, FLOAT32, FLOAT64, UUID -> out.putText(readPresent(field).toString());
-      case BINARY -> {
-        int at = out.putByte('\\').putByte('x').extend(field.length() * 2);
-        HexFormat hex = HexFormat.of();
-        for (int i = field.offset(); i < field.end(); i++) {
-          out.array()[at++] = (byte) hex.toHighHexDigit(field.data()[i]);
-          out.array()[at++] = (byte) hex.toLowHexDigit(field.data()[i]);
-        }
-      }
-    }
+    TextForm.of(field.kind()).append(field, out);
   }
 
   /** The text of a field that is not NULL. */

@@ -69,7 +69,8 @@ public interface Dialect {
 
   /** Streams the result of a query whose select list is that of these columns. */
   default void read(Transaction tx, Sql query, List<ColumnInfo> columns, Pager pages) {
-    ResultSets.read(tx, query, columns, pages, ResultSets.fetchSize(columns));
+    ResultSets.read(
+        tx, () -> query.prepare(tx.connection()), columns, pages, ResultSets.fetchSize(columns));
   }
 
   /** A writer for one transaction. */

@@ -36,6 +36,10 @@ public record Limit(
     return new Limit(test, sqlState, reason, (value, round) -> normal.apply(value));
   }
 
+  boolean isSome() {
+    return !sqlState.isEmpty();
+  }
+
   /** This limit if the condition holds, else none. */
   public Limit when(boolean condition) {
     return condition ? this : NONE;

@@ -29,11 +29,15 @@ public final class ResultSets {
   }
 
   public static void read(
-      Transaction tx, Sql query, List<ColumnInfo> columns, Pager pages, int fetchSize) {
+      Transaction tx,
+      Transaction.Work<PreparedStatement> query,
+      List<ColumnInfo> columns,
+      Pager pages,
+      int fetchSize) {
     Mapping[] mappings = columns.stream().map(ColumnInfo::mapping).toArray(Mapping[]::new);
     tx.run(
         () -> {
-          try (PreparedStatement statement = query.prepare(tx.connection())) {
+          try (PreparedStatement statement = query.run()) {
             statement.setFetchSize(fetchSize);
             try (ResultSet rows = statement.executeQuery()) {
               try {

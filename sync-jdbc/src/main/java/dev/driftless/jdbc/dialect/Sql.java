@@ -55,8 +55,16 @@ public final class Sql {
 
   /** The statement with its values bound. The caller closes it. */
   public PreparedStatement prepare(Connection connection) throws SQLException {
-    PreparedStatement statement =
-        connection.prepareStatement(render(value -> value.mapping().placeholder()));
+    return bind(connection.prepareStatement(text()));
+  }
+
+  /** The statement with a placeholder for each value. */
+  public String text() {
+    return render(value -> value.mapping().placeholder());
+  }
+
+  /** Binds the values to a statement of this {@link #text()}, and returns it. */
+  public PreparedStatement bind(PreparedStatement statement) throws SQLException {
     for (int i = 0; i < values.size(); i++) {
       values.get(i).mapping().bind(statement, i + 1, values.get(i).field());
     }

@@ -11,6 +11,11 @@ public interface Storage {
   /** The kind in which values go to the driver. */
   Kind kind();
 
+  /** Whether it takes every value of its kind. */
+  default boolean takesAll() {
+    return false;
+  }
+
   /** Whether a value, not NULL, can go as it is. */
   boolean takes(Field value);
 

@@ -16,13 +16,17 @@ final class TypedStorage implements Storage {
 
   TypedStorage(Kind kind, Limit[] limits) {
     this.kind = kind;
-    this.limits =
-        Stream.of(limits).filter(limit -> !limit.equals(Limit.NONE)).toArray(Limit[]::new);
+    this.limits = Stream.of(limits).filter(Limit::isSome).toArray(Limit[]::new);
   }
 
   @Override
   public Kind kind() {
     return kind;
+  }
+
+  @Override
+  public boolean takesAll() {
+    return limits.length == 0;
   }
 
   @Override

@@ -53,6 +53,7 @@ public final class MySql implements Dialect {
   private final Catalog catalog;
   private final Ddl ddl;
   private final LoadData loadData;
+  private final Optional<BinaryProtocol> binary;
   private final long maxPacket;
 
   /** Asks the server and the driver what they allow. */
@@ -73,6 +74,7 @@ public final class MySql implements Dialect {
     }
     catalog = new MySqlCatalog(name);
     ddl = new MySqlDdl(name);
+    binary = BinaryProtocol.of(connection);
     sessions = new MySqlSessions(name.equals(MARIADB));
   }
 
@@ -153,7 +155,18 @@ public final class MySql implements Dialect {
   public void read(Transaction tx, Sql query, List<ColumnInfo> columns, Pager pages) {
     // MySQL's driver streams only with this fetch size, which MariaDB's refuses.
     int fetchSize = loadData.isMariaDbDriver() ? ResultSets.fetchSize(columns) : Integer.MIN_VALUE;
-    ResultSets.read(tx, query, columns, pages, fetchSize);
+    boolean floats =
+        columns.stream()
+            .anyMatch(column -> MySqlReader.of(column.column().kind()) == MySqlReader.FLOAT);
+    ResultSets.read(
+        tx,
+        () ->
+            floats && binary.isPresent()
+                ? query.bind(binary.get().prepare(tx.connection(), query.text()))
+                : query.prepare(tx.connection()),
+        columns,
+        pages,
+        fetchSize);
   }
 
   @Override

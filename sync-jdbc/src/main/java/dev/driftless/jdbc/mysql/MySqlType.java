@@ -1,11 +1,8 @@
 package dev.driftless.jdbc.mysql;
 
-import static java.nio.charset.StandardCharsets.US_ASCII;
-
 import dev.driftless.core.ColumnType;
 import dev.driftless.core.value.Bytes;
 import dev.driftless.core.value.Conversions;
-import dev.driftless.core.value.Decimals;
 import dev.driftless.core.value.Field;
 import dev.driftless.core.value.Kind;
 import dev.driftless.core.value.Misfit;
@@ -28,7 +25,6 @@ import java.time.LocalDate;
 import java.util.List;
 import java.util.Optional;
 import java.util.UUID;
-import org.jspecify.annotations.Nullable;
 
 /**
  * A column's type. Dates, decimals and bits are read as the server's own text, because the drivers
@@ -94,45 +90,7 @@ record MySqlType(ColumnType type, String base, boolean unsigned, String charset,
 
   @Override
   public void read(ResultSet row, int index, Bytes out) throws SQLException {
-    Kind kind = type.kind();
-    switch (kind) {
-      case BOOLEAN, INT16, INT32, INT64 -> {
-        long value = row.getLong(index);
-        if (value == 0 && row.wasNull()) {
-          out.nullField();
-        } else {
-          out.integerField(kind, value);
-        }
-      }
-      case FLOAT32, FLOAT64 -> {
-        double value = row.getDouble(index);
-        if (value == 0 && row.wasNull()) {
-          out.nullField();
-        } else if (kind == Kind.FLOAT32) {
-          out.putInt(4).putInt(Float.floatToIntBits((float) value));
-        } else {
-          out.putInt(8).putLong(Double.doubleToLongBits(value));
-        }
-      }
-      default -> fromText(row.getBytes(index), kind, out);
-    }
-  }
-
-  private static void fromText(byte @Nullable [] text, Kind kind, Bytes out) {
-    if (text == null) {
-      out.nullField();
-      return;
-    }
-    switch (kind) {
-      case DECIMAL -> {
-        int start = out.beginField(kind, kind);
-        Decimals.parse(text, out);
-        out.endField(start);
-      }
-      case DATE, TIMESTAMP, INSTANT -> MySqlDates.read(text, kind, out);
-      case TIME, UUID -> Values.writeAny(new String(text, US_ASCII), kind, out);
-      default -> out.putInt(text.length).put(text);
-    }
+    MySqlReader.of(type.kind()).read(row, index, type.kind(), out);
   }
 
   @Override

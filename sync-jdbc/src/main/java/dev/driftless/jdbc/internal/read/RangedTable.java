@@ -94,7 +94,7 @@ public final class RangedTable implements TableLoad {
     List<ColumnInfo> columns = relation.columns(wanted.columnNames());
     Sql query = relation.select(columns);
     ranges.restrict(query, after, upTo);
-    Pager pager = new Pager(wanted, pageSize, pages);
+    Pager pager = new Pager(wanted, pageSize, page -> pages.accept(page.asVerbatim()));
     tx.dialect().read(tx, query, columns, pager);
     return pager;
   }

@@ -2,6 +2,8 @@ package dev.driftless.jdbc.internal.write;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.driftless.core.Column;
+import dev.driftless.core.ColumnType;
 import dev.driftless.core.Rows;
 import dev.driftless.core.TableSchema;
 import dev.driftless.core.value.Bytes;
@@ -47,6 +49,12 @@ final class Fitter {
   private final byte @Nullable [] lastField;
   private final boolean sameLayout;
 
+  /** Whether each column is declared as in the source, so that verbatim rows need no check. */
+  private final boolean sameColumns;
+
+  /** The columns that take any value of their own kind. */
+  private final boolean[] unbounded;
+
   /**
    * Resolves the columns once.
    *
@@ -66,13 +74,32 @@ final class Fitter {
     this.required = new boolean[kinds.length];
     this.rounding = rounding;
     this.lastField = lastField;
+    this.unbounded = new boolean[kinds.length];
+    boolean same = true;
     for (int i = 0; i < written.length; i++) {
       ColumnInfo column = target.columns().get(i);
-      storages[written[i]] = column.mapping().storage(source.columns().get(written[i]).type());
+      Column from = source.columns().get(written[i]);
+      Storage storage = column.mapping().storage(from.type());
+      storages[written[i]] = storage;
+      unbounded[written[i]] = storage.takesAll() && storage.kind() == from.kind();
       // Some databases would put a default or a new id in place of such a NULL.
       required[written[i]] = !column.column().nullable() || target.isKey(column);
+      same &=
+          !(required[written[i]] && from.nullable())
+              && isAlike(from.type(), column.column().type(), storage);
     }
     sameLayout = lastField == null && Arrays.equals(kinds, target.schema().kinds());
+    sameColumns = sameLayout && same;
+  }
+
+  /** A server may not read back its own text for labels, JSON or floating-point numbers. */
+  private static boolean isAlike(ColumnType from, ColumnType to, Storage storage) {
+    boolean plain =
+        switch (to.kind()) {
+          case JSON, OTHER, FLOAT32, FLOAT64 -> false;
+          default -> !to.declaration().contains("'");
+        };
+    return from.equals(to) && !to.declaration().isEmpty() && (plain || storage.takesAll());
   }
 
   TableSchema source() {
@@ -81,7 +108,7 @@ final class Fitter {
 
   Fitted fit(Rows rows, Misfits misfits) {
     Field field = new Field();
-    int first = 0;
+    int first = sameColumns && rows.isVerbatim() ? rows.count() : 0;
     while (sameLayout && first < rows.count() && goesAsItIs(rows.open(first, field))) {
       first++;
     }
@@ -131,7 +158,10 @@ final class Fitter {
       for (int i = 0; i < kinds.length; i++) {
         int start = field.end();
         Storage storage = storages[i];
-        field.advance(kinds[i]);
+        if (field.advance(kinds[i]).kind() == kinds[i] && unbounded[i] && !field.isNull()) {
+          column++;
+          continue;
+        }
         if (storage != null && field.isNull() && required[i]) {
           throw new Misfit(Misfit.NULL, "the column cannot hold NULL");
         }
