@@ -1,6 +1,7 @@
 package dev.driftless.benchmarks;
 
 import dev.driftless.benchmarks.capture.Captures;
+import dev.driftless.benchmarks.child.Rehearsal;
 import dev.driftless.benchmarks.harness.Scratch;
 import dev.driftless.benchmarks.harness.Servers;
 import dev.driftless.benchmarks.harness.Turns;
@@ -33,6 +34,7 @@ public final class Benchmarks {
   }
 
   private static void run(Options options) throws IOException, InterruptedException {
+    System.setProperty(Rehearsal.PROPERTY, Boolean.toString(options.warm()));
     try (Scratch scratch = new Scratch();
         Servers servers = new Servers()) {
       Sources sources = new Sources(servers, scratch.folder(), options.rows());

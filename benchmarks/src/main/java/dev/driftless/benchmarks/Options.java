@@ -9,16 +9,17 @@ import java.util.Locale;
 import java.util.Set;
 
 /** The command line. An empty set of workloads or contestants means all of them. */
-record Options(Set<String> workloads, Set<String> contestants, int rows, int runs) {
+record Options(Set<String> workloads, Set<String> contestants, int rows, int runs, boolean warm) {
   static final String USAGE =
       """
-      Usage: benchmarks/run [P1 P2 ...] [--rows N] [--runs N] [--only NAME[,NAME]]
+      Usage: benchmarks/run [P1 P2 ...] [--rows N] [--runs N] [--only NAME[,NAME]] [--warm]
 
         P1 P2 ...  the workloads to run: P1 to P7, and POLL for the cost of polling (default: all)
         --rows N   rows in the source table (default: 1000000; P5 to P7 use at most 200000)
         --runs N   timed runs of each contestant (default: 5)
         --only     the contestants to run, named as in the report (default: all)
 
+        --warm     in P1 to P4, each JVM does its load once untimed, and then again timed
       %s adds flags, separated by spaces, to each Java contestant.
       Exits with 1 if a contestant fails or its result is wrong. A missed goal is only reported.
       """
@@ -29,11 +30,13 @@ record Options(Set<String> workloads, Set<String> contestants, int rows, int run
     Set<String> contestants = new LinkedHashSet<>();
     int rows = 1_000_000;
     int runs = 5;
+    boolean warm = false;
     for (Iterator<String> rest = arguments.iterator(); rest.hasNext(); ) {
       String argument = rest.next();
       switch (argument) {
         case "--rows" -> rows = number(argument, rest, 2 * Flaw.BAD_ROWS);
         case "--runs" -> runs = number(argument, rest, 1);
+        case "--warm" -> warm = true;
         case "--only" -> contestants.addAll(List.of(value(argument, rest).split(",", -1)));
         default -> {
           if (argument.startsWith("-")) {
@@ -43,7 +46,7 @@ record Options(Set<String> workloads, Set<String> contestants, int rows, int run
         }
       }
     }
-    return new Options(workloads, contestants, rows, runs);
+    return new Options(workloads, contestants, rows, runs, warm);
   }
 
   private static String value(String option, Iterator<String> rest) {

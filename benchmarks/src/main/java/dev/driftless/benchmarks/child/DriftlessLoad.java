@@ -5,17 +5,20 @@ import dev.driftless.core.SyncReport;
 import dev.driftless.jdbc.Database;
 import dev.driftless.jdbc.FullLoad;
 import dev.driftless.jdbc.JdbcWriter;
-import java.io.IOException;
 
 /** Copies {@code orders} through the front door. Arguments: pipeline name, error budget. */
 public final class DriftlessLoad {
   private DriftlessLoad() {}
 
-  public static void main(String[] args) throws IOException {
+  public static void main(String[] args) throws Exception {
+    Rehearsal.time(() -> load(args));
+  }
+
+  private static long load(String[] args) {
     Endpoint from = Endpoint.fromEnvironment(Endpoint.SOURCE);
     Endpoint to = Endpoint.fromEnvironment(Endpoint.TARGET);
     SyncReport report;
-    long start = System.nanoTime();
+
     try (Database source = Database.connect(from.url(), from.user(), from.password());
         Database target = Database.connect(to.url(), to.user(), to.password());
         Pipeline pipeline =
@@ -26,7 +29,6 @@ public final class DriftlessLoad {
                 .build()) {
       report = pipeline.runOnce();
     }
-    new Lap(System.nanoTime() - start, report.rejected()).report();
-    System.out.println(report);
+    return report.rejected();
   }
 }

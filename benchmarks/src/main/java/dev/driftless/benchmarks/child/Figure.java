@@ -2,6 +2,7 @@ package dev.driftless.benchmarks.child;
 
 /** What a contestant can measure beside its own time. */
 public enum Figure {
+  TIMED_CPU("Client CPU of the timed part"),
   BACKLOG_SECONDS("Seconds to write the backlog"),
   UPDATE_RATE("Single-row updates a second"),
   P50("p50 in ms"),

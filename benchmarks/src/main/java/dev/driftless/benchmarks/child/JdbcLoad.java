@@ -1,6 +1,5 @@
 package dev.driftless.benchmarks.child;
 
-import java.io.IOException;
 import java.sql.Connection;
 import java.sql.DriverManager;
 import java.sql.PreparedStatement;
@@ -33,12 +32,13 @@ public final class JdbcLoad {
     this.targetOptions = targetOptions;
   }
 
-  public static void main(String[] args)
-      throws SQLException, IOException, InterruptedException, ExecutionException {
+  public static void main(String[] args) throws Exception {
     JdbcLoad load = new JdbcLoad(args[0], args[1]);
-    long start = System.nanoTime();
-    load.copyHalves();
-    new Lap(System.nanoTime() - start, 0).report();
+    Rehearsal.time(
+        () -> {
+          load.copyHalves();
+          return 0L;
+        });
   }
 
   private void copyHalves() throws SQLException, InterruptedException, ExecutionException {

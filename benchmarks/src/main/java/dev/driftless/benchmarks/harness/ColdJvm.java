@@ -1,6 +1,7 @@
 package dev.driftless.benchmarks.harness;
 
 import dev.driftless.benchmarks.child.Endpoint;
+import dev.driftless.benchmarks.child.Rehearsal;
 import dev.driftless.testkit.TestDatabase;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -17,7 +18,12 @@ public final class ColdJvm {
 
   public static List<String> flags() {
     return Pattern.compile("\\s+")
-        .splitAsStream("-Xmx256m " + System.getenv().getOrDefault(FLAGS_VARIABLE, ""))
+        .splitAsStream(
+            "-Xmx256m "
+                + (Boolean.getBoolean(Rehearsal.PROPERTY)
+                    ? "-D" + Rehearsal.PROPERTY + "=true "
+                    : "")
+                + System.getenv().getOrDefault(FLAGS_VARIABLE, ""))
         .toList();
   }
 

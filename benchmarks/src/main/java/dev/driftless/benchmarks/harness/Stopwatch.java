@@ -2,6 +2,7 @@ package dev.driftless.benchmarks.harness;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.driftless.benchmarks.child.Figure;
 import dev.driftless.benchmarks.child.Lap;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -57,7 +58,11 @@ final class Stopwatch {
     }
     Lap own = Files.exists(lap) ? Lap.read(lap) : new Lap(nanos, 0);
     return new Measurement(
-        own.nanos() / 1e9, nanos / 1e9, childrenCpu(), own.rejected(), own.figures());
+        own.nanos() / 1e9,
+        nanos / 1e9,
+        own.figures().getOrDefault(Figure.TIMED_CPU, childrenCpu()),
+        own.rejected(),
+        own.figures());
   }
 
   /** An error that carries what the last command printed. */

@@ -1,6 +1,7 @@
 package dev.driftless.benchmarks.report;
 
 import com.sun.management.OperatingSystemMXBean;
+import dev.driftless.benchmarks.child.Rehearsal;
 import dev.driftless.benchmarks.harness.ColdJvm;
 import dev.driftless.benchmarks.harness.Contestant;
 import dev.driftless.benchmarks.harness.Program;
@@ -42,6 +43,10 @@ public final class Conditions {
                 + " whole process. Client CPU covers the whole process.",
             rows,
             runs));
+    if (Boolean.getBoolean(Rehearsal.PROPERTY)) {
+      lines.add(
+          "In P1 to P4, each JVM did its load once untimed. Client CPU is that of the timed load, which connects anew.");
+    }
     lines.add(machine());
     lines.addAll(servers.describe());
     for (Program program : programs) {

@@ -204,13 +204,16 @@ final class PgCapture implements Capture {
 
   @Override
   public String keys(QueueTable queue) {
-    return Capture.distinct(
-        queue,
-        "(SELECT "
-            + queue.each((column, name) -> "unnest(" + name + ") AS " + name, ", ")
-            + " FROM "
-            + queue.sql()
-            + ") q");
+    // Sorted before the look-ups, so that rows stream from the first on, and in the index's order.
+    String distinct =
+        Capture.distinct(
+            queue,
+            "(SELECT "
+                + queue.each((column, name) -> "unnest(" + name + ") AS " + name, ", ")
+                + " FROM "
+                + queue.sql()
+                + ") q");
+    return "(SELECT * FROM " + distinct + " q ORDER BY " + queue.keys("") + ")";
   }
 
   /**
