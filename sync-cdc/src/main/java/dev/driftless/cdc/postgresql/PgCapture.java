@@ -173,6 +173,9 @@ final class PgCapture implements Capture {
   /** One scan, with a binary search for each entry: an odd bucket lies within a range. */
   @Override
   public void remove(Transaction tx, TableName queue, IdRanges ranges) {
+    // An acknowledgement that a crash takes back is repeated or noticed, so it need not wait for
+    // the disk.
+    tx.strings("SELECT set_config('synchronous_commit', 'off', true)");
     long[] edges =
         IntStream.range(0, ranges.count())
             .boxed()

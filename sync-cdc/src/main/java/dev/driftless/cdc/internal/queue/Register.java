@@ -96,15 +96,16 @@ final class Register {
    * @param filled tables that had rows, so that there is work if one has none
    */
   boolean hasWork(long lastUnit, List<Followed> filled) {
-    StringBuilder query =
-        new StringBuilder("SELECT CASE WHEN last_unit <> " + lastUnit + " THEN 1");
+    StringBuilder query = new StringBuilder("SELECT CASE WHEN last_unit <> ? THEN 1");
     tables.forEach(
         table -> query.append(" WHEN EXISTS (SELECT 1 FROM " + table.queue().sql() + ") THEN 1"));
     filled.forEach(
         table ->
             query.append(
                 " WHEN NOT EXISTS (SELECT 1 FROM " + table.queue().source().sql() + ") THEN 1"));
-    return !database.ask(tx -> tx.strings(query + " ELSE 0 END FROM " + sql)).contains("0");
+    return !database
+        .ask(tx -> tx.strings(query + " ELSE 0 END FROM " + sql, lastUnit))
+        .contains("0");
   }
 
   /** Removes a unit's entries, unless that has been done. */
