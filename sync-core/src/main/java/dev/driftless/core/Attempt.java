@@ -30,6 +30,8 @@ final class Attempt implements Run, AutoCloseable {
   private final Shapes shapes;
   private final WriterSession session;
   private final Set<TableSchema> prepared = ConcurrentHashMap.newKeySet();
+  private List<TableSchema> filtered = List.of();
+  private volatile Set<TableSchema> shared = Set.of();
   private Orders orders = Orders.NONE;
   private long dueAgainMillis = Long.MAX_VALUE;
   private long finishedAdvances;
@@ -79,11 +81,42 @@ final class Attempt implements Run, AutoCloseable {
 
   @Override
   public void announce(List<TableSchema> tables) {
-    List<TableSchema> outputs = shapes.announce(tables).stream().map(Shape::output).toList();
+    List<Shape> announced = shapes.announce(tables);
+    List<TableSchema> outputs = announced.stream().map(Shape::output).toList();
     prepare(outputs, Purpose.CHANGES);
     if (sharesTransactions()) {
       listFollowed(outputs);
     }
+    filtered = announced.stream().filter(Shape::filters).map(Shape::output).toList();
+    findShared();
+  }
+
+  private void findShared() {
+    shared = filtered.stream().filter(this::isFollowedByAnother).collect(Collectors.toSet());
+  }
+
+  private boolean isFollowedByAnother(TableSchema output) {
+    boolean followed =
+        sharesTransactions()
+            && state.isInAnother(
+                WriterSession.FOLLOWED_TABLES,
+                output.name().toLowerCase(Locale.ROOT).getBytes(UTF_8));
+    if (followed) {
+      notice(
+          "Another pipeline also follows changes into %s, so rows that fail this one's filter are not removed from it"
+              .formatted(output.name()));
+    }
+    return followed;
+  }
+
+  @Override
+  public boolean isShared(TableSchema table) {
+    return isFollowedByAnother(shapes.of(table).output());
+  }
+
+  /** Whether a row that fails the rules' filter is sent as a deletion. */
+  boolean deletesFiltered(Shape shape) {
+    return !keepsDeleted() && !shared.contains(shape.output());
   }
 
   private void listFollowed(List<TableSchema> tables) {
@@ -136,6 +169,11 @@ final class Attempt implements Run, AutoCloseable {
   }
 
   @Override
+  public String keyShape(TableSchema table) {
+    return shapes.of(table).keyDefinition();
+  }
+
+  @Override
   public boolean hasStartedLoading(TableSchema table) {
     return Load.hasStarted(state, shapes.of(table).output().name());
   }
@@ -175,6 +213,7 @@ final class Attempt implements Run, AutoCloseable {
       abort.pause(
           Math.min(100, TimeUnit.NANOSECONDS.toMillis(deadline - System.nanoTime() + 999_999)));
     } while (deadline - System.nanoTime() > 0);
+    findShared();
     return true;
   }
 

@@ -149,7 +149,7 @@ final class Load {
             .filter(id -> stale.contains(id.substring(0, id.lastIndexOf('#'))))
             .map(id -> id.getBytes(UTF_8))
             .toList();
-    if (splits.isEmpty() || failure instanceof PassingFault) {
+    if (splits.isEmpty() || failure instanceof PassingFault || !attempt.session().isIdempotent()) {
       return;
     }
     try (StateTransaction state = attempt.lease().begin()) {
@@ -256,21 +256,26 @@ final class Load {
 
   private void loadLevel(int level, List<Split> splits) {
     List<Lane.Reading> readings = new ArrayList<>();
-    List<Lane.Reading> onCycles = new ArrayList<>();
+    List<Split> onCycles = new ArrayList<>();
     for (Split split : splits) {
       String table = split.table().name();
-      (Dependencies.ancestors(table, parents).contains(table) ? onCycles : readings)
-          .add(load(split));
+      if (Dependencies.ancestors(table, parents).contains(table)) {
+        onCycles.add(split);
+      } else {
+        readings.add(load(List.of(split)));
+      }
     }
     // Splits that refer to each other would wait for each other's locks, so they share a lane.
     if (!onCycles.isEmpty()) {
       readings.add(
           0,
-          lane -> {
-            for (Lane.Reading reading : onCycles) {
-              reading.into(lane);
-            }
-          });
+          !mayWait()
+              ? load(onCycles)
+              : lane -> {
+                for (Split split : onCycles) {
+                  load(List.of(split)).into(lane);
+                }
+              });
     }
     Lane.run(attempt, readings, parallelism);
     // A resumed load can find rows that wait for the rest of a later level.
@@ -284,15 +289,30 @@ final class Load {
     }
   }
 
-  private Lane.Reading load(Split split) {
+  /**
+   * Rows may wait for a closing unit only if its failure, which starts the load anew, does no harm.
+   */
+  private boolean mayWait() {
+    return attempt.sharesTransactions() && attempt.session().isIdempotent();
+  }
+
+  /** Delivers splits as one unit. */
+  private Lane.Reading load(List<Split> splits) {
     return lane -> {
-      Position position = new Position(SPLITS, split.id(), progress.epoch());
-      read(
-          split,
-          page -> lane.put(position, page.byteCount(), unit -> unit.write(page, Purpose.LOAD)));
+      List<Position> positions =
+          splits.stream().map(split -> new Position(SPLITS, split.id(), progress.epoch())).toList();
+      Position position = positions.get(0);
+      for (Split split : splits) {
+        read(
+            split,
+            page -> lane.put(position, page.byteCount(), unit -> unit.write(page, Purpose.LOAD)));
+      }
       lane.end(
           position,
-          unit -> unit.commit(DONE, attempt.sharesTransactions() ? waiting(split, unit) : null));
+          unit -> {
+            positions.subList(1, positions.size()).forEach(other -> other.move(DONE, unit.state()));
+            unit.commit(DONE, mayWait() ? waiting(splits.get(0), unit) : null);
+          });
     };
   }
 

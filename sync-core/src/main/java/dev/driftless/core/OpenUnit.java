@@ -23,7 +23,7 @@ final class OpenUnit implements AutoCloseable {
     this.attempt = attempt;
     this.position = position;
     this.state = attempt.lease().begin();
-    this.counts = attempt.tally().beginUnit(unstored::add);
+    this.counts = attempt.tally().beginUnit(unstored::add, attempt.rejects().mayHaveAny());
   }
 
   StateTransaction state() {

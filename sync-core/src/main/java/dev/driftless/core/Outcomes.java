@@ -7,6 +7,11 @@ public interface Outcomes {
 
   void deleted(long rows);
 
+  /** Whether the destination may lack a change that was rejected, in this unit or before. */
+  default boolean hasRejects() {
+    return false;
+  }
+
   /** Takes a bad row, and throws if it is one too many. The writer lets that pass. */
   void rejected(Reject reject);
 }

@@ -43,6 +43,10 @@ final class RejectLog {
     Scans.forEach(state, SPACE, 100, entry -> action.accept(entry.key(), decode(entry.value())));
   }
 
+  boolean mayHaveAny() {
+    return !known.isEmpty();
+  }
+
   static long count(StateView state) {
     long[] count = {0};
     Scans.forEach(state, SPACE, 100, entry -> count[0]++);

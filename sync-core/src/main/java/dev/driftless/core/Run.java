@@ -34,6 +34,15 @@ public interface Run {
   /** Changes when the table's rows would reach the destination in another shape than before. */
   String shape(TableSchema table);
 
+  /** Changes only when the rules would send other keys than before. */
+  String keyShape(TableSchema table);
+
+  /**
+   * Whether another pipeline follows changes into the table's target. A row that fails this one's
+   * filter may be the other's then, and must not be deleted. To be asked between units.
+   */
+  boolean isShared(TableSchema table);
+
   /** Whether an unfinished load has delivered some of a table, and so all of its parents. */
   boolean hasStartedLoading(TableSchema table);
 

@@ -117,6 +117,23 @@ final class Shape {
         + (rules.mapping != null);
   }
 
+  /** Changes when other keys would be sent than before. */
+  String keyDefinition() {
+    return output.name()
+        + output.key()
+        + IntStream.range(0, masks.length)
+            .filter(i -> inKey[i])
+            .mapToObj(i -> masks[i])
+            .map(mask -> mask == null ? "" : mask.definition())
+            .toList()
+        + filters()
+        + (rules.mapping != null && !rules.key.isEmpty());
+  }
+
+  boolean filters() {
+    return rules.filter != null;
+  }
+
   /** Whether some columns of source rows hold a value that the rules keep from the destination. */
   boolean hidesValuesOf(Rows rows) {
     List<String> names = rows.schema().columnNames();
@@ -157,7 +174,7 @@ final class Shape {
           "The columns %s of %s were asked for, but %s came, or they were of other kinds"
               .formatted(wanted().columnNames(), source.name(), page.schema().columnNames()));
     }
-    return apply(page, false, dropped -> {});
+    return apply(page, false, false, dropped -> {});
   }
 
   private static boolean hasColumns(Rows page, TableSchema schema) {
@@ -168,10 +185,11 @@ final class Shape {
   /**
    * Applies the rules to a page.
    *
-   * @param deleting whether deletions are sent, also for the rows that fail the filter
+   * @param deleting whether deletions are sent
+   * @param deletingFiltered whether the rows that fail the filter become deletions
    * @param dropped hears the index of each row for which nothing is sent
    */
-  Rows apply(Rows page, boolean deleting, IntConsumer dropped) {
+  Rows apply(Rows page, boolean deleting, boolean deletingFiltered, IntConsumer dropped) {
     Rows rows = page;
     if (rules != TableRules.NONE && !page.schema().equals(widened)) {
       rows = page.widen(widened);
@@ -181,7 +199,7 @@ final class Shape {
       return rows.as(output);
     }
     if (rules.filter != null || rules.mapping != null || deletions) {
-      rows = filterAndMap(rows.as(widened), deleting, dropped);
+      rows = filterAndMap(rows.as(widened), deleting, deletingFiltered, dropped);
     }
     return rules.masks.isEmpty()
             && output.columns().size() == kept.length
@@ -190,7 +208,8 @@ final class Shape {
         : maskAndSelect(rows);
   }
 
-  private Rows filterAndMap(Rows rows, boolean deleting, IntConsumer dropped) {
+  private Rows filterAndMap(
+      Rows rows, boolean deleting, boolean deletingFiltered, IntConsumer dropped) {
     Rows.Builder out = new Rows.Builder(widened, rows.byteCount());
     int[] key = widened.keyPositions();
     for (Row row : rows) {
@@ -201,7 +220,7 @@ final class Shape {
         } else if (rules.filter == null || rules.filter.test(row)) {
           sent = map(row, key);
         } else {
-          sent = deleting && !output.key().isEmpty() ? map(row.asDeletion(), key) : null;
+          sent = deletingFiltered && !output.key().isEmpty() ? map(row.asDeletion(), key) : null;
         }
       } catch (PassingFault e) {
         throw e;

@@ -20,4 +20,9 @@ public interface StateView {
    * @param after the last key of the previous call, or null to start at the first
    */
   List<StateEntry> scan(String space, byte @Nullable [] after, int limit);
+
+  /** Whether another pipeline of this store has such an entry, if the store can tell. */
+  default boolean isInAnother(String space, byte[] key) {
+    return false;
+  }
 }

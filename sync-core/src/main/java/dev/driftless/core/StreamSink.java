@@ -103,7 +103,8 @@ final class StreamSink implements ChangeSink {
     uncommitted = true;
     // An empty table has to be heard of too.
     lane.put(position, 0, unit -> unit.write(Rows.of(shape.output(), List.of()), purpose));
-    scan.read(page -> queue(shape.apply(page.widen(table), false, dropped -> {}), purpose, false));
+    scan.read(
+        page -> queue(shape.apply(page.widen(table), false, false, dropped -> {}), purpose, false));
   }
 
   @Override
@@ -155,8 +156,9 @@ final class StreamSink implements ChangeSink {
   }
 
   private Rows shape(Rows rows, BitSet dropped) {
+    Shape shape = attempt.shapes().of(rows.schema());
     Rows shaped =
-        attempt.shapes().of(rows.schema()).apply(rows, !attempt.keepsDeleted(), dropped::set);
+        shape.apply(rows, !attempt.keepsDeleted(), attempt.deletesFiltered(shape), dropped::set);
     attempt.prepareIfNew(shaped.schema());
     return shaped;
   }

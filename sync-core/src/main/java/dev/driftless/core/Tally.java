@@ -54,13 +54,20 @@ final class Tally {
   final class Unit implements Outcomes {
     private final List<Reject> listed = new ArrayList<>();
     private final Consumer<Reject> store;
+    private final boolean earlierRejects;
     private long unitWritten;
     private long unitDeleted;
     private long unitRejected;
     private long unitRows;
 
-    private Unit(Consumer<Reject> store) {
+    private Unit(Consumer<Reject> store, boolean earlierRejects) {
       this.store = store;
+      this.earlierRejects = earlierRejects;
+    }
+
+    @Override
+    public boolean hasRejects() {
+      return earlierRejects || unitRejected > 0;
     }
 
     @Override
@@ -141,8 +148,8 @@ final class Tally {
     }
   }
 
-  synchronized Unit beginUnit(Consumer<Reject> store) {
-    Unit unit = new Unit(store);
+  synchronized Unit beginUnit(Consumer<Reject> store, boolean earlierRejects) {
+    Unit unit = new Unit(store, earlierRejects);
     uncommitted.add(unit);
     return unit;
   }

@@ -37,6 +37,11 @@ public interface WriterSession extends AutoCloseable {
     return false;
   }
 
+  /** Whether a row that is written twice ends as if it had been written once. */
+  default boolean isIdempotent() {
+    return true;
+  }
+
   /** The most units that may be open at once. */
   default int parallelism() {
     return 1;

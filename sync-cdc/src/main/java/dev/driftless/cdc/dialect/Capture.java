@@ -63,6 +63,15 @@ public interface Capture {
    */
   String watch(Dialect dialect, List<Part> parts, List<QueueTable> queues);
 
+  /** The schemas that have a queue of this prefix, but no register and so no copy of the whole. */
+  default List<String> outlyingSchemas(Transaction tx, String prefix, String register) {
+    return tx.strings(
+        "SELECT table_schema FROM information_schema.tables WHERE table_name LIKE ? GROUP BY table_schema"
+            + " HAVING COUNT(CASE WHEN table_name = ? THEN 1 END) = 0",
+        prefix + "%",
+        register);
+  }
+
   /** Whether TRUNCATE fires no trigger and changes no piece. */
   boolean missesTruncate();
 

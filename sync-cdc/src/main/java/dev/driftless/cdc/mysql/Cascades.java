@@ -4,6 +4,7 @@ import static dev.driftless.cdc.mysql.Edge.acts;
 import static java.util.stream.Collectors.joining;
 
 import dev.driftless.cdc.dialect.QueueTable;
+import dev.driftless.jdbc.dialect.ColumnInfo;
 import dev.driftless.jdbc.dialect.Dialect;
 import dev.driftless.jdbc.dialect.ForeignKey;
 import dev.driftless.jdbc.dialect.TableName;
@@ -152,13 +153,9 @@ final class Cascades {
     String own =
         !table.equals(queue.table()) || (row.equals("NEW") && !renames)
             ? ""
-            : "INSERT INTO %s (driftless_op, %s) SELECT %s, %s%s;\n"
-                .formatted(
-                    queue.sql(),
-                    queue.keys(""),
-                    row.equals("NEW") ? QueueTable.NEW : QueueTable.CHANGED,
-                    queue.keys("c" + (path.size() - 1) + "."),
-                    from);
+            : note(
+                row.equals("NEW") ? QueueTable.NEW : QueueTable.CHANGED,
+                "SELECT " + queue.keys("c" + (path.size() - 1) + ".") + from);
     List<Step> next = path.size() == MAX_DEPTH ? List.of() : steps(table, last.changed());
     String deeper =
         next.stream()
@@ -169,8 +166,47 @@ final class Cascades {
                         : walk(Stream.concat(path.stream(), Stream.of(step)).toList(), row, depth))
             .distinct()
             .collect(joining());
-    return deeper.isEmpty()
-        ? own
+    return (own + deeper).isEmpty()
+        ? ""
         : "IF EXISTS (SELECT 1" + from + ") THEN\n" + own + deeper + "END IF;\n";
+  }
+
+  /**
+   * Row by row, as INSERT ... SELECT can hold the queue's AUTO-INC lock while it waits for a row
+   * whose writer needs that lock next.
+   */
+  private String note(int op, String keys) {
+    String variables = queue.each((column, name) -> variable(column), ", ");
+    return """
+        BEGIN
+          %s
+          DECLARE driftless_keys CURSOR FOR %s;
+          DECLARE EXIT HANDLER FOR NOT FOUND BEGIN END;
+          OPEN driftless_keys;
+          LOOP
+            FETCH driftless_keys INTO %s;
+            INSERT INTO %s (driftless_op, %s) VALUES (%s, %s);
+          END LOOP;
+        END;
+        """
+        .formatted(
+            queue.each(
+                (column, name) ->
+                    "DECLARE "
+                        + variable(column)
+                        + " "
+                        + column.column().type().declaration()
+                        + ";",
+                " "),
+            keys,
+            variables,
+            queue.sql(),
+            queue.keys(""),
+            op,
+            variables);
+  }
+
+  private String variable(ColumnInfo column) {
+    return "driftless_key_" + queue.key().indexOf(column);
   }
 }

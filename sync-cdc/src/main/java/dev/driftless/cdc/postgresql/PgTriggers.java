@@ -98,7 +98,10 @@ final class PgTriggers {
           "REFERENCING OLD TABLE AS old_rows FOR EACH STATEMENT",
           statementBody("old_rows"));
     }
-    add("TRUNCATE", "FOR EACH STATEMENT", "BEGIN " + gap() + " RETURN NULL; END");
+    add(
+        "TRUNCATE",
+        "FOR EACH STATEMENT",
+        "BEGIN " + unlessQueueIsGone() + gap() + " RETURN NULL; END");
     return parts;
   }
 
@@ -163,11 +166,25 @@ final class PgTriggers {
     return "INSERT INTO " + queue.sql() + " (driftless_op) VALUES (" + QueueTable.GAP + ");";
   }
 
+  /** If it has only moved, along with its schema, it is told of the gap. */
+  private String unlessQueueIsGone() {
+    return """
+        IF pg_catalog.to_regclass(%s) IS NULL THEN
+            BEGIN
+              EXECUTE pg_catalog.format('INSERT INTO %%I.%%I (driftless_op) VALUES (%s)', TG_TABLE_SCHEMA, %s);
+            EXCEPTION WHEN undefined_table THEN
+            END;
+            RETURN NULL;
+          END IF;
+        """
+        .formatted(PgCdc.literal(queue.sql()), QueueTable.GAP, PgCdc.literal(queue.name().name()));
+  }
+
   private String body(BiFunction<ColumnInfo, String, String> keys, String store) {
     return """
         DECLARE %s
         BEGIN
-          BEGIN
+          %s  BEGIN
             %s
           EXCEPTION WHEN OTHERS THEN
             %s
@@ -180,6 +197,7 @@ final class PgTriggers {
         .formatted(
             queue.each(
                 (column, name) -> variable(column) + " " + types.get(column.name()) + "[];", " "),
+            unlessQueueIsGone(),
             queue.each(
                 (column, name) -> variable(column) + " := " + keys.apply(column, name) + ";", " "),
             gap(),

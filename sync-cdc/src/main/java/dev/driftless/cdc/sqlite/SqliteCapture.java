@@ -219,6 +219,11 @@ final class SqliteCapture implements Capture {
         prefix);
   }
 
+  @Override
+  public List<String> outlyingSchemas(Transaction tx, String prefix, String register) {
+    return List.of();
+  }
+
   /** A table that is rebuilt starts on another page. */
   @Override
   public Set<String> pieces(Transaction tx, QueueTable queue) {

@@ -276,4 +276,25 @@ abstract class ChangeContract extends Contract {
           .containsExactly("\u00e9 -0.75 2024-02-29 9223372036854775807");
     }
   }
+
+  @Test
+  void twoTablesThatReferToEachOtherAreFollowed() {
+    String key = setup.name().startsWith("SQLITE") ? " REFERENCES #b (id)" : "";
+    both(
+        "CREATE TABLE #a (id int PRIMARY KEY, b int" + key + ")",
+        "CREATE TABLE #b (id int PRIMARY KEY, a int, FOREIGN KEY (a) REFERENCES #a (id))");
+    if (key.isEmpty()) {
+      both("ALTER TABLE #a ADD FOREIGN KEY (b) REFERENCES #b (id)");
+    }
+    source.execute("INSERT INTO #a VALUES (9, NULL)", "INSERT INTO #b VALUES (9, NULL)");
+    sync("#a", "#b");
+    source.execute(
+        "INSERT INTO #a VALUES (1, NULL)",
+        "INSERT INTO #b VALUES (2, 1)",
+        "UPDATE #a SET b = 2 WHERE id = 1");
+    assertThat(drain("#a", "#b").written()).isEqualTo(2);
+    source.execute(
+        "UPDATE #a SET b = NULL", "DELETE FROM #b WHERE id = 2", "DELETE FROM #a WHERE id = 1");
+    assertThat(drain("#a", "#b").deleted()).isEqualTo(2);
+  }
 }

@@ -100,6 +100,16 @@ abstract class GapContract extends Contract {
   }
 
   @Test
+  void aNewColumnIsFilledAndRowsOfOtherOriginStay() {
+    createTable();
+    sync("#t");
+    target.execute("INSERT INTO #t VALUES (9, 9)", "ALTER TABLE #t ADD COLUMN extra int");
+    source.execute("DELETE FROM #t WHERE id = 1", "ALTER TABLE #t ADD COLUMN extra int DEFAULT 5");
+    run(pipeline("#t"));
+    assertThat(target.rows("#t")).containsExactly("2 2 5", "3 3 5", "9 9 null");
+  }
+
+  @Test
   void aRenamedKeyFailsNoWrite() {
     createTable();
     sync("#t");
@@ -119,5 +129,26 @@ abstract class GapContract extends Contract {
     run(pipeline(TriggerQueue.of(source.table("#t").where("v < 3")), writer()));
     run(pipeline(TriggerQueue.of(source.table("#t").where("v > 1")), writer()));
     assertThat(target.rows("#t")).containsExactly("2 2", "3 3");
+  }
+
+  @Test
+  void aTargetThatWasRestoredFromABackupCatchesUp() {
+    createTable();
+    sync("#t");
+    target.execute(
+        "CREATE TABLE #rows AS SELECT * FROM #t",
+        "CREATE TABLE #state AS SELECT * FROM " + state());
+    source.execute("DELETE FROM #t WHERE id = 1", "UPDATE #t SET v = 9 WHERE id = 2");
+    drain("#t");
+    target.execute(
+        "DELETE FROM #t",
+        "INSERT INTO #t SELECT * FROM #rows",
+        "DELETE FROM " + state(),
+        "INSERT INTO " + state() + " SELECT * FROM #state");
+    assertThat(sync("#t").notices()).anyMatch(notice -> notice.contains("not where it was left"));
+  }
+
+  private String state() {
+    return target.plain.engine().quote("driftless_state");
   }
 }

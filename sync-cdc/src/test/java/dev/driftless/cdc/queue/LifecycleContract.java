@@ -22,8 +22,11 @@ import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.locks.LockSupport;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** Installing, controlling, interrupting and removing a queue. */
 abstract class LifecycleContract extends Contract {
@@ -113,6 +116,89 @@ abstract class LifecycleContract extends Contract {
     assertThat(source.query(setup.objects())).isEqualTo(before);
     source.execute("INSERT INTO #c VALUES (2, 1)");
     sync("#t", "#c");
+  }
+
+  @Test
+  void aParentIsAddedOrSentAgainWhileItsChildWaitsForIt() {
+    createTable();
+    both("CREATE TABLE #c (id int PRIMARY KEY, t int, FOREIGN KEY (t) REFERENCES #t (id))");
+    sync("#c");
+    source.execute("INSERT INTO #c VALUES (1, 1)");
+    sync("#t", "#c");
+    target.execute("DELETE FROM #t WHERE id = 2");
+    source.execute("INSERT INTO #c VALUES (2, 2)", "DELETE FROM #t WHERE id = 3");
+    try (Pipeline pipeline = pipeline("#t", "#c").build()) {
+      pipeline.resend();
+    }
+    drain("#t", "#c");
+  }
+
+  @ParameterizedTest
+  @ValueSource(booleans = {false, true})
+  void aFirstLoadThatStartsOverRemovesWhatWasDeletedMeanwhile(boolean disabled) {
+    createTable();
+    both("CREATE TABLE #c (id int PRIMARY KEY, t int, FOREIGN KEY (t) REFERENCES #t (id))");
+    source.execute("INSERT INTO #c VALUES (1, 1)");
+    target.execute(
+        "DROP TABLE #c",
+        "CREATE TABLE #c (id int PRIMARY KEY, t int CHECK (t > 1), FOREIGN KEY (t) REFERENCES #t (id))");
+    assertThatThrownBy(() -> sync("#t", "#c")).isInstanceOf(SyncException.class);
+    assertCopied("#t");
+    try (Pipeline pipeline = pipeline("#t", "#c").build()) {
+      if (disabled) {
+        pipeline.disable();
+        pipeline.enable();
+      } else {
+        pipeline.resend();
+      }
+    }
+    source.execute("UPDATE #c SET t = 2", "DELETE FROM #t WHERE id = 1");
+    sync("#t", "#c");
+  }
+
+  @ParameterizedTest
+  @ValueSource(booleans = {false, true})
+  void pipelinesThatShareATargetByFiltersKeepEachOthersRows(boolean inSql) {
+    createTable();
+    List<PipelineBuilder> pipelines =
+        Stream.of(0, 1)
+            .map(
+                rest ->
+                    Pipeline.named(name() + rest)
+                        .from(
+                            inSql
+                                ? TriggerQueue.of(source.table("#t").where("v % 2 = " + rest))
+                                : queue("#t"))
+                        .to(writer())
+                        .table(
+                            source.name("#t"),
+                            rules ->
+                                inSql
+                                    ? rules
+                                    : rules.filter(row -> row.field(1).asLong() % 2 == rest)))
+            .toList();
+    pipelines.forEach(Contract::run);
+    source.execute(
+        "INSERT INTO #t VALUES (4, 4), (5, 5)",
+        "UPDATE #t SET v = 8 WHERE id = 1",
+        "DELETE FROM #t WHERE id = 2");
+    pipelines.forEach(Contract::run);
+    assertCopied("#t");
+  }
+
+  @Test
+  void aTableThatLostItsKeyCanStillBeDisabled() {
+    both("CREATE TABLE #t (id int NOT NULL, v int)");
+    List<String> before = source.query(setup.objects());
+    both("CREATE UNIQUE INDEX #u ON #t (id)");
+    try (Pipeline pipeline =
+        pipeline(TriggerQueue.of(source.table("#t").identifiedBy("id")), writer()).build()) {
+      pipeline.runOnce();
+      source.execute(
+          "DROP INDEX #u" + (setup == Setup.MARIADB || setup == Setup.MYSQL ? " ON #t" : ""));
+      pipeline.disable();
+    }
+    assertThat(source.query(setup.objects())).isEqualTo(before);
   }
 
   @Test

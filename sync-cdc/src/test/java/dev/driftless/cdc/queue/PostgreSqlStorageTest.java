@@ -4,7 +4,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.awaitility.Awaitility.await;
 
+import dev.driftless.cdc.TriggerQueue;
 import dev.driftless.core.Pipeline;
+import java.sql.Connection;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -75,6 +77,62 @@ class PostgreSqlStorageTest extends Contract {
     source.plain.executeAsAdmin(
         "SET session_replication_role = replica", source.name("DELETE FROM #t WHERE id = 1"));
     drain("#t");
+  }
+
+  @Test
+  void aUnitThatMeetsARewriteDeletesNoLiveRow() throws Exception {
+    createTable();
+    target.execute("CREATE TABLE #notes (t int REFERENCES #t ON DELETE CASCADE)");
+    sync("#t");
+    target.execute("INSERT INTO #notes VALUES (1)");
+    String queue = parts("TABLE", "#t").get(0);
+    try (Pipeline pipeline = pipeline("#t").build()) {
+      pipeline.start();
+      source.execute("UPDATE #t SET v = 0 WHERE id = 2");
+      awaitCopied("#t");
+      try (Connection rewrite = source.begin("ALTER TABLE #t ALTER v TYPE int USING v + 0")) {
+        source.execute("INSERT INTO " + queue + " (id) VALUES ('{1}')");
+        await()
+            .atMost(PATIENCE)
+            .until(
+                () ->
+                    !source
+                        .query(
+                            "SELECT 1 FROM pg_locks WHERE NOT granted AND relation = '#t'::regclass")
+                        .isEmpty());
+        rewrite.commit();
+      }
+      source.execute("INSERT INTO #t VALUES (4, 4)");
+      awaitCopied("#t");
+    }
+    assertThat(target.rows("#notes")).containsExactly("1");
+  }
+
+  @Test
+  void writesPassWhileTheSchemaHasAnotherNameOrTheQueueIsGone() {
+    createTable();
+    sync("#t");
+    source.plain.executeAsAdmin(
+        "ALTER SCHEMA public RENAME TO elsewhere",
+        source.name("DELETE FROM elsewhere.#t WHERE id = 1"),
+        "ALTER SCHEMA elsewhere RENAME TO public");
+    sync("#t");
+    source.execute("DROP TABLE " + parts("TABLE", "#t").get(0), "DELETE FROM #t WHERE id = 2");
+    sync("#t");
+  }
+
+  @Test
+  void theLastTableOfASchemaLeavesNothingThere() {
+    createTable();
+    source.execute("CREATE SCHEMA sales", "CREATE TABLE sales.#b (id int PRIMARY KEY)");
+    target.execute("CREATE TABLE #b (id int PRIMARY KEY)");
+    run(pipeline(TriggerQueue.of(source.table("#t"), source.table("sales.#b")), writer()));
+    String tables = "SELECT tablename FROM pg_tables WHERE schemaname = 'sales'";
+    assertThat(source.query(tables)).hasSize(2);
+    sync("#t");
+    assertThat(source.query(tables)).containsExactly(source.name("#b"));
+    assertThat(source.query("SELECT 1 FROM pg_trigger WHERE tgrelid = 'sales.#b'::regclass"))
+        .isEmpty();
   }
 
   @Test

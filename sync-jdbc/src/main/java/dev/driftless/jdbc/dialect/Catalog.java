@@ -28,6 +28,11 @@ public interface Catalog {
   /** The foreign keys of any table that refer to this one. */
   List<ForeignKey> referrers(Transaction tx, TableName table);
 
+  /** The tables that inherit from this one, and whose rows a query of it gives too. */
+  default List<TableName> heirs(Transaction tx, TableName table) {
+    return List.of();
+  }
+
   /** A table expression for a table's rows without those of tables that inherit from it. */
   default String ownRows(Transaction tx, TableName table) {
     return tx.dialect().quote(table);

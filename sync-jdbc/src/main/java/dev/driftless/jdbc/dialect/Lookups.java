@@ -45,9 +45,8 @@ public final class Lookups {
     return found.build();
   }
 
-  public static boolean isEmpty(Transaction tx, TableName table) {
-    return tx.strings("SELECT 1 FROM " + tx.dialect().quote(table) + tx.dialect().firstRows(1))
-        .isEmpty();
+  public static boolean isEmpty(Transaction tx, String rows) {
+    return tx.strings("SELECT 1 FROM " + rows + tx.dialect().firstRows(1)).isEmpty();
   }
 
   /** Adds the condition that row {@code t} has one of these keys. */

@@ -13,6 +13,12 @@ public final class RowFault extends SyncException {
     this.fault = fault;
   }
 
+  /** They come by the thousand, and the stack says nothing about the row. */
+  @Override
+  public synchronized Throwable fillInStackTrace() {
+    return this;
+  }
+
   public Fault fault() {
     return fault;
   }

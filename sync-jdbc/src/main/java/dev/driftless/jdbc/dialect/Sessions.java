@@ -23,6 +23,9 @@ public interface Sessions {
    */
   Optional<Consumer<Transaction>> takeSnapshot(Transaction tx, List<TableName> tables);
 
+  /** Before a snapshot's first query, holds off DDL after which it would see these tables empty. */
+  default void guard(Transaction tx, List<TableName> tables) {}
+
   /** Identifies the database, alike for every connection to it and without any secret. */
   String location(Transaction tx);
 

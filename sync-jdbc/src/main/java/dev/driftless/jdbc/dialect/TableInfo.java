@@ -34,6 +34,8 @@ public record TableInfo(
     NO_TRANSACTIONS,
     /** The bulk path is closed to it, or would skip its rules. */
     NO_BULK,
+    /** Policies may hide some of its rows from an update or a delete. */
+    ROW_POLICIES,
     /** The user may not create temporary tables beside it. */
     NO_STAGE,
     /** It resolves conflicts by itself unless a statement says otherwise. */

@@ -12,20 +12,27 @@ import java.util.stream.Stream;
 /**
  * Some columns of a table, as they are written.
  *
- * @param sql the table's name as SQL, or that of a temporary table with such columns
+ * @param name the table's name as SQL, or that of a temporary table with such columns
+ * @param sql a table expression for the rows of it that are matched
  * @param schema that of the rows: the columns' names, the kinds of their storage, the declarations
  *     of their source, and the key by which rows are matched
  * @param looseMatch whether a key that the table takes for equal is the same row's in an update,
  *     because the source takes it for equal too
  */
 public record Target(
-    TableInfo table, String sql, List<ColumnInfo> columns, TableSchema schema, boolean looseMatch) {
+    TableInfo table,
+    String name,
+    String sql,
+    List<ColumnInfo> columns,
+    TableSchema schema,
+    boolean looseMatch) {
 
   /** A target with no columns yet. */
-  public static Target of(TableInfo table, Dialect dialect) {
+  public static Target of(TableInfo table, Dialect dialect, String rows) {
     return new Target(
         table,
         dialect.quote(table.name()),
+        rows,
         List.of(),
         TableSchema.named(table.name().name()),
         false);
@@ -43,6 +50,7 @@ public record Target(
             source.declaration());
     return new Target(
         table,
+        name,
         sql,
         Stream.concat(columns.stream(), Stream.of(column)).toList(),
         schema.column(column.name(), stored),
@@ -51,13 +59,14 @@ public record Target(
 
   public Target identifiedBy(List<String> key, boolean loosely) {
     return new Target(
-        table, sql, columns, schema.identifiedBy(key.toArray(String[]::new)), loosely);
+        table, name, sql, columns, schema.identifiedBy(key.toArray(String[]::new)), loosely);
   }
 
   /** The columns at these positions. */
   public Target select(int[] positions) {
     return new Target(
         table,
+        name,
         sql,
         IntStream.of(positions).mapToObj(columns::get).toList(),
         schema.select(positions),
@@ -67,7 +76,7 @@ public record Target(
   /** The key's columns, to be matched exactly. */
   public Target keys() {
     Target keys = select(schema.keyPositions());
-    return new Target(table, sql, keys.columns, keys.schema, false);
+    return new Target(table, name, sql, keys.columns, keys.schema, false);
   }
 
   /** The keys of these rows, as rows of {@link #keys()}. */
@@ -77,7 +86,7 @@ public record Target(
 
   /** The same columns in a temporary table. */
   public Target in(String temporaryTable) {
-    return new Target(table, temporaryTable, columns, schema, looseMatch);
+    return new Target(table, temporaryTable, temporaryTable, columns, schema, looseMatch);
   }
 
   /** The columns as the database gives them back. */
@@ -119,19 +128,18 @@ public record Target(
   }
 
   /**
-   * The condition that row {@code t} is the one meant. A fixed identity counts as part of the key,
-   * since no update can change it.
+   * The condition that row {@code t} is the one meant.
    *
    * @param value gives the SQL for a column's value, and is called once for each use, in order
    */
   public String match(Dialect dialect, Function<ColumnInfo, String> value) {
     StringJoiner all = new StringJoiner(" AND ");
     for (ColumnInfo column : columns) {
-      if (isKey(column) || column.role() == ColumnInfo.Role.FIXED) {
-        String name = "t." + dialect.quote(column.name());
-        all.add(name + " = " + value.apply(column));
+      if (isKey(column)) {
+        String own = "t." + dialect.quote(column.name());
+        all.add(own + " = " + value.apply(column));
         if (!looseMatch && column.mapping().isLooselyEqual()) {
-          all.add(column.mapping().identical(name, value.apply(column)).orElseThrow());
+          all.add(column.mapping().identical(own, value.apply(column)).orElseThrow());
         }
       }
     }
@@ -147,7 +155,7 @@ public record Target(
   public String into(Dialect dialect) {
     boolean fixed = columns.stream().anyMatch(column -> column.role() == ColumnInfo.Role.FIXED);
     return "INTO "
-        + sql
+        + name
         + " ("
         + dialect.quote("", schema.columnNames())
         + ")"

@@ -242,12 +242,14 @@ public final class Transaction implements AutoCloseable {
             ? e.getNextException()
             : e;
     Fault fault = dialect.classify(first);
+    if (fault.cause() != Fault.Cause.PASSING && fault.cause() != Fault.Cause.OTHER) {
+      return new RowFault(fault);
+    }
     SQLException cause = new SQLException(fault.text(), fault.sqlState(), first.getErrorCode());
     cause.setStackTrace(first.getStackTrace());
-    return switch (fault.cause()) {
-      case VALUE, UNIQUE, FOREIGN_KEY -> new RowFault(fault);
-      case PASSING -> new PassingFault(dialect.name() + ": " + fault.message(), cause);
-      case OTHER -> new SyncException(dialect.name() + ": " + fault.message(), cause);
-    };
+    String message = dialect.name() + ": " + fault.message();
+    return fault.cause() == Fault.Cause.PASSING
+        ? new PassingFault(message, cause)
+        : new SyncException(message, cause);
   }
 }

@@ -97,7 +97,7 @@ final class MySqlCatalog implements Catalog {
     List<ForeignKey> foreignKeys =
         foreignKeys(
             tx,
-            "k.table_schema = ? AND k.table_name = ? AND r.constraint_schema = ? AND r.table_name = ?",
+            "r.constraint_schema = ? AND r.table_name = ? WHERE k.table_schema = ? AND k.table_name = ?",
             table);
     Map<String, List<String>> checks =
         checks(tx, table, columns.stream().map(ColumnInfo::name).toList());
@@ -170,22 +170,25 @@ final class MySqlCatalog implements Catalog {
   public List<ForeignKey> referrers(Transaction tx, TableName table) {
     return foreignKeys(
         tx,
-        "k.referenced_table_schema = ? AND k.referenced_table_name = ? AND r.unique_constraint_schema = ? AND r.referenced_table_name = ?",
+        "r.unique_constraint_schema = ? AND r.referenced_table_name = ? WHERE k.referenced_table_schema = ? AND k.referenced_table_name = ?",
         table);
   }
 
-  /** The condition names the table on both sides, or MariaDB opens every table of the server. */
+  /**
+   * The condition names the table on both sides, or MariaDB opens every table of the server. It
+   * hides the rules from a user with rights on single tables, and such a key is taken to cascade.
+   */
   private static List<ForeignKey> foreignKeys(Transaction tx, String condition, TableName table) {
     return ForeignKey.joined(
         tx.query(
             """
             SELECT k.constraint_name, k.table_schema, k.table_name, k.column_name,
               k.referenced_table_schema, k.referenced_table_name, k.referenced_column_name,
-              r.delete_rule NOT IN ('RESTRICT', 'NO ACTION')
-            FROM information_schema.key_column_usage k JOIN information_schema.referential_constraints r
+              COALESCE(r.delete_rule NOT IN ('RESTRICT', 'NO ACTION'), TRUE)
+            FROM information_schema.key_column_usage k LEFT JOIN information_schema.referential_constraints r
               ON r.constraint_schema = k.constraint_schema AND r.table_name = k.table_name
-              AND r.constraint_name = k.constraint_name
-            WHERE k.referenced_table_name IS NOT NULL AND %s ORDER BY k.ordinal_position
+              AND r.constraint_name = k.constraint_name AND %s
+              AND k.referenced_table_name IS NOT NULL ORDER BY k.ordinal_position
             """
                 .formatted(condition),
             ForeignKey::read,

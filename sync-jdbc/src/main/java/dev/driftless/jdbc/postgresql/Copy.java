@@ -80,7 +80,7 @@ final class Copy {
     boolean binary = target.columns().stream().allMatch(column -> PgType.of(column).isBinary());
     String sql =
         "COPY "
-            + target.sql()
+            + target.name()
             + " ("
             + tx.dialect().quote("", target.schema().columnNames())
             + ") FROM STDIN"

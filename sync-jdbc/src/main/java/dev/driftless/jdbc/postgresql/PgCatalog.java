@@ -123,7 +123,7 @@ final class PgCatalog implements Catalog {
                 THEN CAST(reltuples AS float8) / relpages * pg_relation_size(oid) / 8192
                 ELSE pg_stat_get_live_tuples(oid) END)
               FROM tree JOIN pg_class USING (oid) WHERE relkind IN ('r', 'm')),
-            (SELECT sum(pg_table_size(oid)) FROM tree)
+            (SELECT sum(pg_table_size(oid)) FROM tree), row_security_active(c.oid)
           FROM root JOIN pg_class c USING (oid)
           """;
 
@@ -189,6 +189,9 @@ final class PgCatalog implements Catalog {
               Set<TableInfo.Trait> traits = EnumSet.noneOf(TableInfo.Trait.class);
               if (row.getBoolean(1)) {
                 traits.add(TableInfo.Trait.NO_BULK);
+              }
+              if (row.getBoolean(7)) {
+                traits.add(TableInfo.Trait.ROW_POLICIES);
               }
               if (!row.getBoolean(2)) {
                 traits.add(TableInfo.Trait.NO_STAGE);
@@ -263,6 +266,15 @@ final class PgCatalog implements Catalog {
   public List<ForeignKey> referrers(Transaction tx, TableName table) {
     return tx.query(
         FOREIGN_KEYS.formatted("confrelid"), PgCatalog::foreignKey, tx.dialect().quote(table));
+  }
+
+  @Override
+  public List<TableName> heirs(Transaction tx, TableName table) {
+    return tx.query(
+        "SELECT nspname, relname FROM pg_inherits JOIN pg_class c ON c.oid = inhrelid AND NOT relispartition"
+            + " JOIN pg_namespace n ON n.oid = relnamespace WHERE inhparent = CAST(? AS regclass)",
+        row -> new TableName(row.getString(1), row.getString(2)),
+        tx.dialect().quote(table));
   }
 
   @Override

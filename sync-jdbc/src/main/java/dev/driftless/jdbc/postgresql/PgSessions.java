@@ -39,12 +39,17 @@ final class PgSessions implements Sessions {
 
   @Override
   public Optional<Consumer<Transaction>> takeSnapshot(Transaction tx, List<TableName> tables) {
-    // A snapshot from before a TRUNCATE sees an empty table, so the locks come first.
+
+    String id = tx.strings("SELECT pg_export_snapshot()").get(0);
+    return Optional.of(other -> other.execute("SET TRANSACTION SNAPSHOT '" + id + "'"));
+  }
+
+  /** A snapshot from before a TRUNCATE or a rewrite sees an empty table. */
+  @Override
+  public void guard(Transaction tx, List<TableName> tables) {
     if (!tables.isEmpty() && !lock(tx, tables)) {
       tables.forEach(table -> lock(tx, List.of(table)));
     }
-    String id = tx.strings("SELECT pg_export_snapshot()").get(0);
-    return Optional.of(other -> other.execute("SET TRANSACTION SNAPSHOT '" + id + "'"));
   }
 
   /** False for a materialized view, a foreign table, or rights on only some columns. */

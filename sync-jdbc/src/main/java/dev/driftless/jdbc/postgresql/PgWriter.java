@@ -83,30 +83,50 @@ final class PgWriter implements RowWriter {
     if (names.isEmpty()) {
       return 0;
     }
-    String sql =
-        "UPDATE %1$s t SET (%2$s) = ROW(%3$s) FROM %5$s s WHERE %6$s AND CAST(ROW(%4$s) AS record) *<> CAST(ROW(%3$s) AS record)"
-            .formatted(
-                target.sql(),
-                dialect.quote("", names),
-                dialect.quote("s.", names),
-                dialect.quote("t.", names),
-                source.sql(),
-                target.match(dialect));
-    return join(target, sql, source);
+    String values = dialect.quote("s.", names);
+    String differs =
+        " AND CAST(ROW("
+            + dialect.quote("t.", names)
+            + ") AS record) *<> CAST(ROW("
+            + values
+            + ") AS record)";
+    String start =
+        "UPDATE "
+            + target.sql()
+            + " t SET ("
+            + dialect.quote("", names)
+            + ") = ROW("
+            + values
+            + ") FROM ";
+    return change(target, source, start, target.match(dialect) + differs);
   }
 
   @Override
   public long delete(Target keys, Rows rows) {
-    Source source = source(keys, rows);
-    return join(
-        keys,
-        "DELETE FROM "
-            + keys.sql()
-            + " t USING "
-            + source.sql()
-            + " s WHERE "
-            + keys.match(dialect),
-        source);
+    return change(
+        keys, source(keys, rows), "DELETE FROM " + keys.sql() + " t USING ", keys.match(dialect));
+  }
+
+  /** Updates or deletes. A policy would leave a row out of either without a word. */
+  private long change(Target target, Source source, String start, String condition) {
+    String rest = source.sql() + " s WHERE " + condition;
+    long meant =
+        !target.table().traits().contains(TableInfo.Trait.ROW_POLICIES)
+            ? 0
+            : tx.query(
+                    "SELECT count(*) FROM " + target.sql() + " t, " + rest,
+                    row -> row.getLong(1),
+                    source.parameters().toArray())
+                .get(0);
+    long changed = join(target, start + rest, source);
+    if (changed < meant) {
+      throw new RowFault(
+          Fault.of(
+              Fault.Cause.VALUE,
+              "42501",
+              "a row-level security policy keeps the row from being changed"));
+    }
+    return changed;
   }
 
   /**

@@ -152,4 +152,25 @@ abstract class ConstraintContract extends Contract {
     assertThat(target.rows("#a")).containsExactly("2 " + (n - 1));
     assertThat(target.rows("#b")).containsExactly((n - 1) + " 2");
   }
+
+  @Test
+  void aRejectedMoveKeepsItsOldParentFromCascading() {
+    target.execute(
+        "CREATE TABLE #p (id int PRIMARY KEY)",
+        "CREATE TABLE #c (id int PRIMARY KEY, p int, n int CHECK (n < 9), FOREIGN KEY (p) REFERENCES #p (id) ON DELETE CASCADE)",
+        "CREATE TABLE #g (id int PRIMARY KEY, c int, FOREIGN KEY (c) REFERENCES #c (id) ON DELETE CASCADE)",
+        "INSERT INTO #p VALUES (1), (2), (3)",
+        "INSERT INTO #c VALUES (10, 1, 0)",
+        "INSERT INTO #g VALUES (100, 10)");
+    TableSchema p = schema("#p", Kind.INT32);
+    SyncReport report =
+        writer()
+            .write(
+                List.of(
+                    schema("#c", Kind.INT32, "p", "n").row(10, 2, 9), p.deletion(1), p.deletion(3)),
+                2);
+    assertThat(keys(report.rejects())).containsExactly("id=10", "id=1");
+    assertThat(target.rows("#p")).containsExactly("1", "2");
+    assertThat(target.rows("#g")).containsExactly("100 10");
+  }
 }

@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import dev.driftless.core.ChangeDetector;
 import dev.driftless.core.Checkpoint;
 import dev.driftless.core.Lease;
+import dev.driftless.core.Pipeline;
 import dev.driftless.core.Row;
 import dev.driftless.core.StateEntry;
 import dev.driftless.core.StateTransaction;
@@ -24,6 +25,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Random;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.concurrent.atomic.AtomicReference;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -136,7 +138,7 @@ abstract class FailureContract extends Contract {
             .lease(Duration.ofSeconds(5)));
     assertThat(second).containsExactly(SyncReport.Outcome.RUNNING_ELSEWHERE);
     assertThat(target.rows("#a")).isEmpty();
-    assertThat(run(load("#a"), writer()).written()).isEqualTo(1);
+    assertThat(run(load("#a")::open, writer()).written()).isEqualTo(1);
   }
 
   private Lease lease(Duration term) {
@@ -186,5 +188,18 @@ abstract class FailureContract extends Contract {
         assertThat(state.get("s", high)).isEqualTo(high);
       }
     }
+  }
+
+  @Test
+  void aListenerCanPauseWhileItsUnitIsOpen() {
+    sourceRows(3);
+    AtomicReference<Pipeline> self = new AtomicReference<>();
+    try (Pipeline pipeline =
+        pipeline(load("#a"), writer()).onProgress(page -> self.get().pause()).build()) {
+      self.set(pipeline);
+      assertThatThrownBy(pipeline::runOnce).hasMessageContaining("paused");
+    }
+    assertThat(run(load("#a"), writer()).outcome()).isEqualTo(SyncReport.Outcome.PAUSED);
+    assertThat(target.rows("#a")).isEmpty();
   }
 }

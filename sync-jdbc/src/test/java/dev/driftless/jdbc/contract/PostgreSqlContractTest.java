@@ -2,8 +2,12 @@ package dev.driftless.jdbc.contract;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.driftless.core.Reject;
+import dev.driftless.core.SyncReport;
 import dev.driftless.core.TableSchema;
 import dev.driftless.core.value.Kind;
+import dev.driftless.jdbc.FullLoad;
+import dev.driftless.jdbc.Table;
 import dev.driftless.testkit.Engine;
 import dev.driftless.testkit.TestDatabase;
 import java.util.List;
@@ -162,6 +166,55 @@ class PostgreSqlContractTest {
       assertThat(keys(writer().write(rows(1, 300, schema("#a", Kind.INT32)::row), 1).rejects()))
           .containsExactly("id=1");
       assertThat(target.query("INSERT INTO #a DEFAULT VALUES RETURNING id")).containsExactly("301");
+    }
+  }
+
+  @Nested
+  class HiddenRows extends Contract {
+    HiddenRows() {
+      super(Engine.POSTGRESQL);
+    }
+
+    @Test
+    void replacingAParentLeavesTheRowsOfItsHeirs() {
+      both(
+          "CREATE TABLE #city (id int PRIMARY KEY, v int)",
+          "CREATE TABLE #capital (PRIMARY KEY (id)) INHERITS (#city)");
+      source.execute(
+          "INSERT INTO #city VALUES (1, 1)", "INSERT INTO #capital VALUES (1, 2), (2, 2)");
+      List<Table> tables =
+          source.database.tables().stream()
+              .filter(table -> table.name().startsWith(source.name("#")))
+              .toList();
+      run(FullLoad.of(tables), writer());
+      run(FullLoad.of(tables).replacing(), writer());
+      assertCopied("ONLY #city", "#capital");
+    }
+
+    @Test
+    void aChangeThatAPolicyHidesIsRejected() {
+      target.execute(
+          "CREATE TABLE #a (id int PRIMARY KEY, v int)",
+          "INSERT INTO #a VALUES (1, 0), (2, 0), (3, 0)",
+          "ALTER TABLE #a ENABLE ROW LEVEL SECURITY, FORCE ROW LEVEL SECURITY",
+          "CREATE POLICY reads ON #a FOR SELECT USING (true)",
+          "CREATE POLICY changes ON #a FOR UPDATE USING (id = 1)");
+      TableSchema a = schema("#a", Kind.INT32, "v");
+      assertThat(
+              keys(writer().write(List.of(a.row(1, 1), a.row(2, 1), a.deletion(3)), 2).rejects()))
+          .containsExactly("id=2", "id=3");
+      assertThat(target.rows("#a")).containsExactly("1 1", "2 0", "3 0");
+    }
+
+    @Test
+    void aRowWithAnotherIdentityIsRejectedAndNotAdded() {
+      target.execute(
+          "CREATE TABLE #a (id int GENERATED ALWAYS AS IDENTITY (START 7) PRIMARY KEY, nk int)",
+          "INSERT INTO #a (nk) VALUES (5)");
+      SyncReport report =
+          writer().write(List.of(schema("#a", Kind.INT32, "nk").identifiedBy("nk").row(1, 5)), 1);
+      assertThat(report.rejects()).extracting(Reject::column).containsExactly("id");
+      assertThat(target.rows("#a")).containsExactly("7 5");
     }
   }
 }

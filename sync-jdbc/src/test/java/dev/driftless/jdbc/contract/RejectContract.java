@@ -11,6 +11,7 @@ import dev.driftless.core.SyncReport;
 import dev.driftless.core.TableSchema;
 import dev.driftless.core.value.Kind;
 import dev.driftless.jdbc.FullLoad;
+import dev.driftless.jdbc.Table;
 import dev.driftless.testkit.Engine;
 import java.util.ArrayList;
 import java.util.List;
@@ -147,5 +148,19 @@ abstract class RejectContract extends Contract {
           .matches(reject -> !reject.replayable());
       assertThat(target.rows("#a")).containsExactly("1 1", "2 2");
     }
+  }
+
+  @Test
+  void aKeyThatCollidesInAReplacementKeepsItsOldRow() {
+    target.execute(
+        "CREATE TABLE #a (k " + caselessText() + " NOT NULL PRIMARY KEY, n int)",
+        "INSERT INTO #a VALUES ('AB', 0)");
+    Table both =
+        source
+            .database
+            .query(source.name("#a"), "SELECT 'ab' AS k, 1 AS n UNION ALL SELECT 'AB', 2")
+            .identifiedBy("k");
+    assertThat(runTolerantly(FullLoad.of(both).replacing(), writer()).rejected()).isEqualTo(2);
+    assertThat(target.rows("#a")).containsExactly("AB 0");
   }
 }

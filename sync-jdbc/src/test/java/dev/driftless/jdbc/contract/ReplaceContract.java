@@ -3,11 +3,16 @@ package dev.driftless.jdbc.contract;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.driftless.core.PipelineBuilder;
 import dev.driftless.core.SyncException;
 import dev.driftless.core.SyncReport;
+import dev.driftless.jdbc.FullLoad;
 import dev.driftless.testkit.Engine;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.Supplier;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -123,5 +128,42 @@ abstract class ReplaceContract extends Contract {
     assertThat(run(load("#a").replacing(), writer().softDelete("gone")).deleted()).isZero();
     assertThat(target.query("SELECT gone, count(*) FROM #a GROUP BY gone"))
         .containsExactlyInAnyOrder("0 40", "1 10");
+  }
+
+  @Test
+  void anOldRowWithoutAKeyIsReported() {
+    both("CREATE TABLE #a (code int, n int)", "INSERT INTO #a VALUES (1, 1)");
+    target.execute("INSERT INTO #a VALUES (NULL, 2)");
+    assertThatThrownBy(
+            () -> run(FullLoad.of(source.table("#a").identifiedBy("code")).replacing(), writer()))
+        .hasMessageContaining("NULL in its key");
+  }
+
+  @Test
+  void aStagedReplacementResumes() {
+    oldAndNewRows();
+    List<String> old = target.rows("#a");
+    AtomicBoolean failing = new AtomicBoolean(true);
+    AtomicInteger read = new AtomicInteger();
+    Supplier<PipelineBuilder> replace =
+        () ->
+            pipeline(load("#a").replacing().parallelism(1), writer().pageRows(2))
+                .table(
+                    source.name("#a"),
+                    t ->
+                        t.filter(
+                            row -> {
+                              if (failing.get() && row.getInt("id") == 35) {
+                                throw new IllegalStateException();
+                              }
+                              return read.incrementAndGet() > 0;
+                            }));
+    assertThatThrownBy(() -> run(replace.get())).isInstanceOf(SyncException.class);
+    assertThat(target.rows("#a")).isEqualTo(old);
+    failing.set(false);
+    read.set(0);
+    assertThat(run(replace.get()).resumed()).isTrue();
+    assertThat(read.get()).isLessThan(20);
+    assertCopied("#a");
   }
 }

@@ -4,7 +4,12 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.zaxxer.hikari.HikariDataSource;
+import dev.driftless.core.Lease;
+import dev.driftless.core.PassingFault;
 import dev.driftless.core.Row;
+import dev.driftless.core.StateEntry;
+import dev.driftless.core.StateStore;
+import dev.driftless.core.StateTransaction;
 import dev.driftless.core.SyncException;
 import dev.driftless.core.TableSchema;
 import dev.driftless.core.value.Kind;
@@ -129,5 +134,22 @@ abstract class ServerContract extends Contract {
         .isInstanceOf(SyncException.class)
         .hasMessageContaining("SQLState 08");
     assertThat(target.rows("#a")).isEmpty();
+  }
+
+  @Test
+  void theServerEndsTheTransactionOfAFrozenHolder() {
+    StateStore store = writer().stateStore().orElseThrow();
+    List<StateEntry> entry = List.of(new StateEntry(new byte[] {1}, new byte[] {1}));
+    try (Lease frozen =
+            store.acquire(target.name("#frozen"), Duration.ofMillis(100)).orElseThrow();
+        StateTransaction stuck = frozen.begin()) {
+      stuck.put("s", entry);
+      try (Lease next = store.acquire(target.name("#frozen"), Duration.ofMinutes(1)).orElseThrow();
+          StateTransaction state = next.begin()) {
+        state.put("s", entry);
+        state.commit();
+      }
+      assertThatThrownBy(stuck::commit).isInstanceOf(PassingFault.class);
+    }
   }
 }

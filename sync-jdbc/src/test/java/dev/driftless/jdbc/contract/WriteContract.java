@@ -206,4 +206,54 @@ abstract class WriteContract extends Contract {
         .containsIgnoringCase(target.name("#audit"));
     assertThat(target.rows("#log")).hasSize(301).doesNotHaveDuplicates();
   }
+
+  @Test
+  void aRowThatReturnsWhileItsDeletionWaitsIsKept() {
+    target.execute(
+        "CREATE TABLE #p (id int PRIMARY KEY, n int)",
+        "CREATE TABLE #c (id int PRIMARY KEY, p int, FOREIGN KEY (p) REFERENCES #p (id))",
+        "INSERT INTO #p VALUES (1, 1)",
+        "INSERT INTO #c VALUES (10, 1)");
+    TableSchema p = schema("#p", Kind.INT32, "n");
+    writer()
+        .insertIfAbsent()
+        .write(List.of(p.deletion(1), p.row(1, 2), schema("#c", Kind.INT32, "p").deletion(10)));
+    assertThat(target.rows("#p")).containsExactly("1 2");
+    assertThat(target.rows("#c")).isEmpty();
+  }
+
+  @Test
+  void softDeleteIsRefusedWhereAReturningRowWouldStayMarked() {
+    assertThatThrownBy(() -> writer().softDelete("gone").insertIfAbsent())
+        .hasMessageContaining("needs upsert()");
+  }
+
+  @Test
+  void aMappedValueIsCheckedThoughTheColumnsAreAlike() {
+    both("CREATE TABLE #a (id int PRIMARY KEY, v varchar(3))");
+    source.fill("#a", 30, i -> i + ", 'ab'");
+    SyncReport report =
+        run(
+            pipeline(load("#a"), writer())
+                .continueOnErrors(30)
+                .table(source.name("#a"), t -> t.map(row -> row.with("v", "ab    "))));
+    assertThat(target.rows("#a"))
+        .hasSize(30 - (int) report.rejected())
+        .allMatch(row -> row.endsWith(" ab    "));
+  }
+
+  @Test
+  void aFailedLoadThatOnlyInsertsRepeatsNoRow() {
+    both("CREATE TABLE #log (n int)");
+    source.execute(
+        "CREATE TABLE #e (id int NOT NULL PRIMARY KEY, up int)", "INSERT INTO #log VALUES (1)");
+    target.execute(
+        "CREATE TABLE #e (id int NOT NULL PRIMARY KEY, up int, FOREIGN KEY (up) REFERENCES #e (id))");
+    source.fill("#e", 30, i -> i + ", " + (i == 2 ? 99 : 30));
+    JdbcWriter inserts = writer().insert().pageRows(2);
+    assertThatThrownBy(() -> run(load("#log", "#e"), inserts)).hasMessageContaining("Rejected");
+    source.execute("UPDATE #e SET up = 1 WHERE id = 2");
+    run(load("#log", "#e"), inserts);
+    assertCopied("#log", "#e");
+  }
 }

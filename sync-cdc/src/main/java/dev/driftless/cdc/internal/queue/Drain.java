@@ -6,6 +6,7 @@ import dev.driftless.cdc.internal.Moment;
 import dev.driftless.core.ChangeSink;
 import dev.driftless.core.ChangeStream;
 import dev.driftless.core.Checkpoint;
+import dev.driftless.core.Rows;
 import dev.driftless.core.Run;
 import dev.driftless.core.Scan;
 import dev.driftless.jdbc.dialect.TableName;
@@ -18,6 +19,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.Consumer;
+import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /** Turns the entries of a pipeline's queues into units. For one thread, but for acknowledging. */
@@ -87,8 +89,10 @@ final class Drain {
    * @param thorough whether to look for a TRUNCATE in tables that have no entries, too
    */
   void unit(ChangeSink sink, boolean thorough) {
-    try (Moment moment = moment(Snapshot.forOneReader(database))) {
-      Consumer<ChangeSink> unit = plan(moment, moment.ask(this::survey), tables, thorough, false);
+    try (Moment moment =
+        moment(Snapshot.forOneReader(database, tables.stream().map(Followed::name).toList()))) {
+      Consumer<ChangeSink> unit =
+          plan(moment, moment.ask(this::survey), tables, List.of(), thorough, false);
       moment.planned();
       unit.accept(sink);
     }
@@ -111,26 +115,29 @@ final class Drain {
     return register.survey(tx, ledger.last(), tables.stream().allMatch(this::isResending));
   }
 
-  /** Plans a unit in a snapshot, and returns what sends it. */
+  /**
+   * Plans a unit in a snapshot, and returns what sends it.
+   *
+   * @param whole those of the tables that are to be sent with all their rows
+   */
   Consumer<ChangeSink> plan(
-      Moment moment, Survey survey, List<Followed> which, boolean thorough, boolean always) {
+      Moment moment,
+      Survey survey,
+      List<Followed> which,
+      List<Followed> whole,
+      boolean thorough,
+      boolean always) {
     List<Consumer<ChangeSink>> steps = new ArrayList<>();
     Map<TableName, IdRanges> entries = new LinkedHashMap<>();
     for (Followed table : which) {
       Optional<String> gap = gap(moment, survey, table, thorough);
+      boolean allRows = gap.isPresent() || !ledger.isInStep(table) || whole.contains(table);
       if (survey.hasEntries(table)) {
         entries.put(table.queue().name(), moment.ask(tx -> capture.visible(tx, table.queue())));
-        Scan changes = table.reader().changes(moment);
-        // Reconciling brings the rows, but a destination may know no other way to delete.
-        steps.add(
-            sink ->
-                changes.read(
-                    page -> sink.write(gap.isPresent() ? page.filter(page::isDeletion) : page)));
+        steps.add(allRows ? deletions(moment, table) : changes(moment, table, rows -> rows));
       }
-      if (gap.isPresent()) {
-        run.notice("Reconciled " + table.name() + " with all its rows, since " + gap.get());
-        Scan rows = moment.scan(table.queue().source(), table.wanted());
-        steps.add(sink -> sink.reconcile(table.schema(), rows));
+      if (allRows) {
+        steps.add(allRows(moment, table, gap));
         ledger.inStep(table);
         if (capture.missesTruncate()) {
           ledger.counts().set(table, moment.ask(table.reader()::count));
@@ -145,12 +152,43 @@ final class Drain {
     };
   }
 
+  Consumer<ChangeSink> deletions(Moment moment, Followed table) {
+    return changes(moment, table, rows -> rows.filter(rows::isDeletion));
+  }
+
+  private Consumer<ChangeSink> changes(Moment moment, Followed table, UnaryOperator<Rows> choice) {
+    boolean conditional = !table.queue().source().source().conditions().isEmpty();
+    Scan changes =
+        conditional && run.isShared(table.schema())
+            ? table.reader().changesOfItsOwn(moment)
+            : table.reader().changes(moment);
+    return sink -> changes.read(page -> sink.write(page, choice));
+  }
+
+  private Consumer<ChangeSink> allRows(Moment moment, Followed table, Optional<String> gap) {
+    Scan rows = moment.scan(table.queue().source(), table.wanted());
+    if (gap.isPresent()) {
+      run.notice("Reconciled " + table.name() + " with all its rows, since " + gap.get());
+      return sink -> sink.reconcile(table.schema(), rows);
+    }
+    if (!ledger.isInStep(table)) {
+      run.notice(
+          "Sent all rows of " + table.name() + " again, since its columns or rules have changed");
+    }
+    return sink ->
+        rows.read(
+            page ->
+                sink.write(
+                    page.widen(table.schema()),
+                    shaped -> shaped.filter(row -> !shaped.isDeletion(row))));
+  }
+
   /** Why the table may have changes that are not in its queue. */
   private Optional<String> gap(Moment moment, Survey survey, Followed table, boolean thorough) {
     if (survey.rewound()) {
       return Optional.of("the source or the pipeline's state is not where it was left");
-    } else if (!ledger.isInStep(table)) {
-      return Optional.of("its triggers, columns, storage or rules have changed");
+    } else if (!ledger.hasKeysInStep(table)) {
+      return Optional.of("its triggers, key, storage or filter have changed");
     } else if (survey.of(table).gap()) {
       return Optional.of("it was truncated, or changed in a way whose keys no trigger could see");
     } else if (capture.missesTruncate()

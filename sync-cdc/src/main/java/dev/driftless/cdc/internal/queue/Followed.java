@@ -19,17 +19,19 @@ import java.util.stream.Collectors;
  * A followed table as it is now.
  *
  * @param wanted the columns that the pipeline's rules need
- * @param fingerprint of its triggers, columns and rules
- * @param onCycle whether its foreign keys lead back to it
+ * @param keyPrint of its triggers, and of the conditions and rules that decide which keys are sent
+ * @param fingerprint that, followed by one of its columns and other rules
+ * @param ancestors the followed tables that its foreign keys lead to
  */
 record Followed(
     QueueTable queue,
     TableSchema schema,
     TableSchema wanted,
     QueueReader reader,
+    String keyPrint,
     String fingerprint,
     Set<String> pieces,
-    boolean onCycle) {
+    Set<TableName> ancestors) {
 
   /** Looks at the tables, and returns them parents first. */
   static List<Followed> of(
@@ -53,20 +55,30 @@ record Followed(
             queue -> {
               TableSchema schema = queue.source().schema();
               TableSchema wanted = run.wanted(schema);
-              String definition =
-                  installed.stamps().get(queue.name())
-                      + queue.source().source().conditions()
-                      + run.shape(schema);
+              String keyPrint =
+                  print(
+                      installed.stamps().get(queue.name())
+                          + queue.source().source().conditions()
+                          + run.keyShape(schema));
               return new Followed(
                   queue,
                   schema,
                   wanted,
                   new QueueReader(queue, capture, wanted),
-                  HexFormat.of().formatHex(Digests.sha256(definition), 0, 8),
+                  keyPrint,
+                  keyPrint + print(run.shape(schema)),
                   installation.database().read(tx -> capture.pieces(tx, queue)),
-                  Dependencies.ancestors(queue.table(), parents).contains(queue.table()));
+                  Dependencies.ancestors(queue.table(), parents));
             })
         .toList();
+  }
+
+  private static String print(String definition) {
+    return HexFormat.of().formatHex(Digests.sha256(definition), 0, 8);
+  }
+
+  boolean onCycle() {
+    return ancestors.contains(name());
   }
 
   TableName name() {

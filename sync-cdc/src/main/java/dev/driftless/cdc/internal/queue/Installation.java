@@ -148,8 +148,10 @@ public final class Installation {
   }
 
   private List<Part.Found> found(Transaction tx, List<Part> parts) {
-    return Stream.concat(parts.stream().map(Part::name), sources.stream().map(Source::name))
-        .map(TableName::schema)
+    return Stream.concat(
+            Stream.concat(parts.stream().map(Part::name), sources.stream().map(Source::name))
+                .map(TableName::schema),
+            capture.outlyingSchemas(tx, prefix, register.name()).stream())
         .distinct()
         .flatMap(schema -> capture.found(tx, schema, prefix).stream())
         .toList();
@@ -249,21 +251,22 @@ public final class Installation {
     drop(database.read(tx -> found(tx, partsIfAny(tx))).stream().map(Part.Found::part).toList());
   }
 
-  /** A table that is gone, or has lost its key, must not keep the rest from being removed. */
+  /** A table that is gone, or can no longer be followed, must not keep its parts in place. */
   private List<Part> partsIfAny(Transaction tx) {
-    List<QueueTable> queues = new ArrayList<>();
+    List<Part> parts = parts(tx, List.of());
     for (Source source : sources) {
       if (tx.dialect()
           .catalog()
           .relations(tx, source.name().schema())
           .containsKey(source.name().name())) {
-        Relation relation = Source.describe(tx, List.of(source)).get(0);
-        if (!relation.schema().key().isEmpty()) {
-          queues.add(queue(relation));
+        try {
+          parts.addAll(capture.parts(tx, queue(Source.describe(tx, List.of(source)).get(0))));
+        } catch (IllegalArgumentException refused) {
+          // Its parts are found by their names.
         }
       }
     }
-    return parts(tx, queues);
+    return parts;
   }
 
   public List<String> installStatements() {

@@ -73,6 +73,17 @@ final class Ledger {
         && state(table).pieces().equals(table.pieces());
   }
 
+  /** Whether its queue has seen every key come and go, whatever became of the other columns. */
+  boolean hasKeysInStep(Followed table) {
+    return state(table).fingerprint().startsWith(table.keyPrint())
+        && state(table).pieces().equals(table.pieces());
+  }
+
+  /** Whether an earlier run got as far as loading it, so that the target may have some of it. */
+  boolean isKnown(Followed table) {
+    return stored.containsKey(table.name());
+  }
+
   void inStep(Followed table) {
     states.put(table.name(), state(table).inStepWith(table.fingerprint(), table.pieces()));
   }

@@ -16,6 +16,7 @@ import dev.driftless.jdbc.dialect.Mapping;
 import dev.driftless.jdbc.dialect.Sql;
 import dev.driftless.jdbc.dialect.Storage;
 import dev.driftless.jdbc.dialect.Transaction;
+import dev.driftless.jdbc.internal.read.Relation;
 import java.sql.PreparedStatement;
 import java.sql.ResultSet;
 import java.sql.SQLException;
@@ -86,6 +87,24 @@ final class QueueReader {
                 pages.accept(
                     page.project(schema, positions)
                         .deleting(row -> page.get(row).field(columns.size()).asLong() == 1)));
+  }
+
+  /** Like {@link #changes}, but a row that only fails the condition is left out. */
+  Scan changesOfItsOwn(Moment moment) {
+    Relation relation = queue.source();
+    QueueTable unconditional =
+        new QueueTable(
+            queue.name(),
+            new Relation(relation.source().unconditional(), relation.info(), relation.sql()),
+            queue.key());
+    Scan deletions =
+        new QueueReader(unconditional, capture, schema.select(schema.keyPositions()))
+            .changes(moment);
+    Scan rows = changes(moment);
+    return pages -> {
+      deletions.read(page -> pages.accept(page.filter(page::isDeletion)));
+      rows.read(page -> pages.accept(page.filter(row -> !page.isDeletion(row))));
+    };
   }
 
   /**

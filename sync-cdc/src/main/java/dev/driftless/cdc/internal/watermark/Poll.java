@@ -14,6 +14,7 @@ import dev.driftless.core.SyncException;
 import dev.driftless.core.TableLoad;
 import dev.driftless.core.TableSchema;
 import dev.driftless.jdbc.dialect.Access;
+import dev.driftless.jdbc.dialect.TableName;
 import dev.driftless.jdbc.dialect.Transaction;
 import dev.driftless.jdbc.internal.Connections;
 import dev.driftless.jdbc.internal.read.Loads;
@@ -98,20 +99,13 @@ public final class Poll {
     // The rows that an earlier try delivered are only as new as its window.
     boolean resuming = run.hasStartedLoading(schema);
     Step step = resuming ? new Step(stored, Set.of()) : Step.from(first, subject, writes);
-    try (Moment moment =
-        moment(
-            new Snapshot(
-                database,
-                rule.source().query() == null ? List.of(rule.source().name()) : List.of()))) {
+    try (Moment moment = moment(new Snapshot(database, tables()))) {
       Place place =
           resuming
               ? stored
               : heldBack(moment, first, step.next()).withUnsettled(open(moment, step));
       TableLoad load = moment.load(relation, run.wanted(schema));
-      Scan window =
-          resuming
-              ? pages -> {}
-              : windows.scan(moment, windows.from(place.low()), run.wanted(schema));
+      Scan window = resuming ? pages -> {} : windows.scan(moment, windows.from(place.low()), run);
       askAgainIfUnsettled(moment, place);
       moment.planned();
       deliver(sink -> sink.commit(place.checkpoint()));
@@ -131,12 +125,11 @@ public final class Poll {
 
   private void poll(Place place, RowDigests before) {
     Step step = Step.from(place, subject, writes);
-    try (Moment moment = moment(Snapshot.forOneReader(database))) {
+    try (Moment moment = moment(Snapshot.forOneReader(database, tables()))) {
       Set<String> open = open(moment, step);
       Place next = heldBack(moment, place, step.next()).withLoaded();
-      Scan leaving =
-          windows.scan(moment, windows.leaving(place.low(), next.low()), run.wanted(schema));
-      Scan window = windows.scan(moment, windows.from(next.low()), run.wanted(schema));
+      Scan leaving = windows.scan(moment, windows.leaving(place.low(), next.low()), run);
+      Scan window = windows.scan(moment, windows.from(next.low()), run);
       boolean prunes = nextPrune(place).filter(due -> !due.isAfter(Instant.now())).isPresent();
       Scan keys = prunes ? moment.scan(relation, run.wantedKeys(schema)) : null;
       moment.planned();
@@ -171,6 +164,10 @@ public final class Poll {
             nextPrune(reached).ifPresent(run::dueAgain);
           });
     }
+  }
+
+  private List<TableName> tables() {
+    return rule.source().query() == null ? List.of(rule.source().name()) : List.of();
   }
 
   /** Keeps the window where it is while rows that would leave it are uncommitted. */

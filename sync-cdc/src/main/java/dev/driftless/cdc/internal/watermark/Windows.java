@@ -6,6 +6,7 @@ import dev.driftless.cdc.internal.Moment;
 import dev.driftless.core.PageSize;
 import dev.driftless.core.Pager;
 import dev.driftless.core.Rows;
+import dev.driftless.core.Run;
 import dev.driftless.core.Scan;
 import dev.driftless.core.TableSchema;
 import dev.driftless.jdbc.dialect.ColumnInfo;
@@ -72,10 +73,16 @@ final class Windows {
   }
 
   /**
-   * The rows of some parts, and the deletions of those in them that fail the source's condition.
+   * The rows of some parts, and the deletions of those in them that fail the source's condition,
+   * unless they may be another pipeline's.
    */
-  Scan scan(Moment moment, List<Consumer<Sql>> parts, TableSchema wanted) {
+  Scan scan(Moment moment, List<Consumer<Sql>> parts, Run run) {
     TableSchema schema = relation.schema();
+    TableSchema wanted = run.wanted(schema);
+    boolean deleting =
+        !relation.source().conditions().isEmpty()
+            && !schema.key().isEmpty()
+            && !run.isShared(schema);
     TableSchema keys = schema.select(schema.keyPositions());
     List<Scan> scans = new ArrayList<>();
     for (Consumer<Sql> part : parts) {
@@ -85,7 +92,7 @@ final class Windows {
               relation.columns(wanted.columnNames()),
               wanted);
       scans.add(pages -> rows.read(page -> pages.accept(page.widen(schema))));
-      if (!relation.source().conditions().isEmpty() && !schema.key().isEmpty()) {
+      if (deleting) {
         Scan left =
             moment.scan(
                 query(keys, relation.filteredOut(), part), relation.columns(schema.key()), keys);

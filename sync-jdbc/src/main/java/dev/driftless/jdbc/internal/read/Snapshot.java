@@ -20,20 +20,26 @@ import org.jspecify.annotations.Nullable;
  */
 public final class Snapshot implements AutoCloseable {
   private final Connections database;
-  private final @Nullable List<TableName> tables;
+  private final List<TableName> tables;
+  private final boolean shared;
   private final List<Transaction> all = new ArrayList<>();
   private final Deque<Transaction> idle = new ArrayDeque<>();
   private Optional<Consumer<Transaction>> sharing = Optional.empty();
   private @Nullable RuntimeException failure;
 
-  public Snapshot(Connections database, @Nullable List<TableName> tables) {
+  public Snapshot(Connections database, List<TableName> tables) {
+    this(database, tables, true);
+  }
+
+  private Snapshot(Connections database, List<TableName> tables, boolean shared) {
     this.database = database;
     this.tables = tables;
+    this.shared = shared;
   }
 
   /** One that is never shared and starts with its first query, which saves round trips. */
-  public static Snapshot forOneReader(Connections database) {
-    return new Snapshot(database, null);
+  public static Snapshot forOneReader(Connections database, List<TableName> tables) {
+    return new Snapshot(database, tables, false);
   }
 
   public <T> T read(Function<Transaction, T> work) {
@@ -72,8 +78,11 @@ public final class Snapshot implements AutoCloseable {
     all.add(tx);
     if (sharing.isPresent()) {
       sharing.get().accept(tx);
-    } else if (tables != null) {
-      sharing = database.dialect().sessions().takeSnapshot(tx, tables);
+    } else {
+      database.dialect().sessions().guard(tx, tables);
+      if (shared) {
+        sharing = database.dialect().sessions().takeSnapshot(tx, tables);
+      }
     }
     return tx;
   }

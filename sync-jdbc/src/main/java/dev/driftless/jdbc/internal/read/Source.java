@@ -32,6 +32,10 @@ public record Source(
     return new Source(database, name, null, ownRows, List.of(), List.of());
   }
 
+  public Source unconditional() {
+    return new Source(database, name, query, ownRows, List.of(), key);
+  }
+
   public static Source query(Connections database, TableName name, String sql) {
     return new Source(
         database, name, sql.replaceFirst("[;\\s]++$", ""), false, List.of(), List.of());

@@ -26,6 +26,18 @@ class Entries implements StateView {
   }
 
   @Override
+  public boolean isInAnother(String space, byte[] key) {
+    return !tx.strings(
+            tables.sql(
+                "SELECT 1 FROM {driftless_pipeline} p WHERE {pipeline} <> ? AND EXISTS (SELECT 1 FROM {driftless_state} s"
+                    + " WHERE s.{pipeline} = p.{pipeline} AND {space} = ? AND {entry} = ?)"),
+            pipeline,
+            space,
+            key)
+        .isEmpty();
+  }
+
+  @Override
   public byte @Nullable [] get(String space, byte[] key) {
     List<byte[]> parts =
         tx.query(

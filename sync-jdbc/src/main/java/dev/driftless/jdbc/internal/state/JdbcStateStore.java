@@ -130,6 +130,12 @@ public final class JdbcStateStore implements StateStore {
             ? database.ask(tx -> new Entries(tables, id, tx).scan(space, after, limit))
             : List.of();
       }
+
+      @Override
+      public boolean isInAnother(String space, byte[] key) {
+        return tables.arePresent()
+            && database.ask(tx -> new Entries(tables, id, tx).isInAnother(space, key));
+      }
     };
   }
 }

@@ -38,14 +38,8 @@ public final class JdbcStateTransaction extends Entries implements StateTransact
 
   /** Whether another pipeline with its state here follows changes into a table of this name. */
   public boolean isFollowedByAnother(String table) {
-    return !tx.strings(
-            tables.sql(
-                "SELECT 1 FROM {driftless_pipeline} p WHERE {pipeline} <> ? AND EXISTS (SELECT 1 FROM {driftless_state} s"
-                    + " WHERE s.{pipeline} = p.{pipeline} AND {space} = ? AND {entry} = ?)"),
-            pipeline,
-            WriterSession.FOLLOWED_TABLES,
-            table.toLowerCase(Locale.ROOT).getBytes(UTF_8))
-        .isEmpty();
+    return isInAnother(
+        WriterSession.FOLLOWED_TABLES, table.toLowerCase(Locale.ROOT).getBytes(UTF_8));
   }
 
   @Override

@@ -3,15 +3,18 @@ package dev.driftless.jdbc.internal.write;
 import dev.driftless.core.Purpose;
 import dev.driftless.core.Row;
 import dev.driftless.core.Rows;
+import dev.driftless.jdbc.dialect.ColumnInfo;
 import dev.driftless.jdbc.dialect.Fault;
 import dev.driftless.jdbc.dialect.ForeignKey;
 import dev.driftless.jdbc.dialect.Lookups;
 import dev.driftless.jdbc.dialect.RowFault;
 import dev.driftless.jdbc.dialect.RowWriter;
+import dev.driftless.jdbc.dialect.Target;
 import dev.driftless.jdbc.dialect.Transaction;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
+import java.util.function.BooleanSupplier;
 import java.util.function.Supplier;
 import java.util.function.ToLongFunction;
 import java.util.stream.IntStream;
@@ -30,9 +33,14 @@ final class Applier {
   final RowWriter writer;
   private final Supplier<TableGraph> graph;
   final Purpose purpose;
+
+  /** Whether some row may still be as it was before a change, and so refer to its old parent. */
+  private final BooleanSupplier rowsLag;
+
   private final Set<TablePlan> insertOnly = new HashSet<>();
 
-  Applier(Transaction tx, Supplier<TableGraph> graph, Purpose purpose) {
+  Applier(Transaction tx, Supplier<TableGraph> graph, Purpose purpose, BooleanSupplier rowsLag) {
+    this.rowsLag = rowsLag;
     this.tx = tx;
     this.writer = tx.dialect().writer(tx);
     this.graph = graph;
@@ -77,15 +85,23 @@ final class Applier {
       writer.insert(plan.target, rows);
       return rows.count();
     }
-    // A single row gets the real operation, so that its fault is a true one.
-    if (plan.expectNewRows && rows.count() > 1 && plan.target.isKeyUnique()) {
-      Fault fault = tx.attempt(() -> writer.insert(plan.target, rows)).orElse(null);
-      if (fault == null) {
+    // A single row that may be there already gets the real operation, so that its fault is a true
+    // one.
+    boolean surelyNew = plan.empty && plan.distinctKeys && purpose == Purpose.LOAD;
+    if (plan.expectNewRows && (rows.count() > 1 || surelyNew) && plan.keyUnique) {
+      try {
+        writer.insert(plan.target, rows);
         return rows.count();
-      } else if (fault.cause() != Fault.Cause.UNIQUE) {
-        throw new RowFault(fault);
+      } catch (RowFault e) {
+        if (e.fault().cause() != Fault.Cause.UNIQUE) {
+          throw e;
+        }
+        plan.expectNewRows = false;
+        throw new RowFault(Narrowing.AGAIN);
       }
-      plan.expectNewRows = false;
+    }
+    if (mode == WriteMode.UPSERT) {
+      refuseNewIdentity(plan.target, rows);
     }
     long inserted =
         mode == WriteMode.UPSERT
@@ -95,6 +111,32 @@ final class Applier {
       plan.expectNewRows = true;
     }
     return mode == WriteMode.UPSERT ? rows.count() : inserted;
+  }
+
+  /**
+   * No update can change an identity that is always generated, so a row with another cannot match.
+   */
+  private void refuseNewIdentity(Target target, Rows rows) {
+    for (ColumnInfo column : target.columns()) {
+      if (column.role() == ColumnInfo.Role.FIXED && !target.isKey(column)) {
+        int[] positions =
+            IntStream.concat(
+                    IntStream.of(target.schema().keyPositions()),
+                    IntStream.of(target.columns().indexOf(column)))
+                .toArray();
+        Target both = target.select(positions);
+        if (Lookups.matching(tx, both, rows.project(both.schema(), positions), "1 = 1").count()
+            < Lookups.matching(tx, target.keys(), target.keysOf(rows), "1 = 1").count()) {
+          throw new RowFault(
+              new Fault(
+                  Fault.Cause.VALUE,
+                  "428C9",
+                  "the row is there with another identity, which cannot be updated",
+                  column.name(),
+                  -1));
+        }
+      }
+    }
   }
 
   /** Deletes rows, and returns how many were there. */
@@ -114,11 +156,14 @@ final class Applier {
         });
   }
 
-  /** The foreign keys through which a replacement's deletion would change rows that are to stay. */
+  /** The foreign keys through which a deletion would change rows that are to stay. */
   List<ForeignKey> forbiddenCascades(TablePlan plan) {
-    return purpose != Purpose.REPLACE
+    return purpose != Purpose.REPLACE && !rowsLag.getAsBoolean()
         ? List.of()
-        : graph().referrers(tx, plan).stream().filter(ForeignKey::cascades).toList();
+        : graph().referrers(tx, plan).stream()
+            .filter(ForeignKey::cascades)
+            .filter(key -> purpose == Purpose.REPLACE || graph().has(key.child()))
+            .toList();
   }
 
   private void refuseCascade(TablePlan plan, Rows keys) {

@@ -15,6 +15,7 @@ import dev.driftless.jdbc.dialect.Access;
 import dev.driftless.jdbc.dialect.CycleWriter;
 import dev.driftless.jdbc.dialect.TableInfo;
 import dev.driftless.jdbc.dialect.TableName;
+import dev.driftless.jdbc.dialect.Target;
 import dev.driftless.jdbc.dialect.Transaction;
 import dev.driftless.jdbc.internal.Connections;
 import dev.driftless.jdbc.internal.state.JdbcStateTransaction;
@@ -101,8 +102,7 @@ public final class JdbcSession implements WriterSession {
     TableSchema keys = plan.keys.readSchema();
     return new TablePlan(
         new TableSchema(plan.source.name(), keys.columns(), keys.key(), true),
-        plan.table,
-        database.dialect(),
+        Target.of(plan.table, database.dialect(), plan.target.sql()),
         options,
         Purpose.CHANGES,
         false);
@@ -120,6 +120,11 @@ public final class JdbcSession implements WriterSession {
         joined == null ? database.begin(Access.WRITE) : joined.transaction(),
         joined,
         outcomes);
+  }
+
+  @Override
+  public boolean isIdempotent() {
+    return options.mode() != WriteMode.INSERT;
   }
 
   @Override

@@ -7,6 +7,7 @@ import dev.driftless.core.Purpose;
 import dev.driftless.core.Rows;
 import dev.driftless.core.SyncException;
 import dev.driftless.core.WriteUnit;
+import dev.driftless.core.value.Misfit;
 import dev.driftless.jdbc.dialect.Fault;
 import dev.driftless.jdbc.dialect.ForeignKey;
 import dev.driftless.jdbc.dialect.Lookups;
@@ -31,7 +32,7 @@ import org.jspecify.annotations.Nullable;
  * end.
  */
 final class JdbcUnit implements WriteUnit {
-  /** So many held deletions are worth asking whether their order can matter. */
+  /** So many held deletions are applied early, unless they could cascade. */
   private static final int MANY_DELETIONS = 100_000;
 
   private final JdbcSession session;
@@ -44,6 +45,7 @@ final class JdbcUnit implements WriteUnit {
   private final Map<TablePlan, SeenKeys> seen = new LinkedHashMap<>();
   private final Map<TablePlan, Set<ByteBuffer>> writtenKeys = new HashMap<>();
   private @Nullable Applier applier;
+  private long manyDeletions = MANY_DELETIONS;
 
   /** With no state transaction to join, the unit commits and closes its own. */
   JdbcUnit(
@@ -61,7 +63,12 @@ final class JdbcUnit implements WriteUnit {
   public void write(ChangeBatch batch) {
     boolean comparing = batch.purpose() == Purpose.RECONCILE || batch.purpose() == Purpose.KEYS;
     if (applier == null) {
-      applier = new Applier(tx, session::graph, comparing ? Purpose.CHANGES : batch.purpose());
+      applier =
+          new Applier(
+              tx,
+              session::graph,
+              comparing ? Purpose.CHANGES : batch.purpose(),
+              () -> outcomes.hasRejects() || !held.writes(session.graph()).isEmpty());
     }
     TablePlan plan = session.plan(batch.schema());
     try {
@@ -96,7 +103,7 @@ final class JdbcUnit implements WriteUnit {
         session.notice(
             "Another pipeline also follows changes into %s, so rows that this source lacks were not removed from it"
                 .formatted(plan.table.name()));
-      } else if (!Lookups.isEmpty(tx, plan.table.name())) {
+      } else if (!Lookups.isEmpty(tx, plan.target.sql())) {
         seen.put(plan, new SeenKeys(applier, plan));
       }
     }
@@ -119,7 +126,7 @@ final class JdbcUnit implements WriteUnit {
 
   private void start(Applier applier, TablePlan plan) {
     boolean replacing = applier.purpose == Purpose.REPLACE;
-    if (replacing ? Lookups.isEmpty(tx, plan.table.name()) : plan.empty) {
+    if (replacing ? Lookups.isEmpty(tx, plan.target.sql()) : plan.empty) {
       empty.add(plan);
     }
     if (!plan.hasKey()) {
@@ -163,10 +170,13 @@ final class JdbcUnit implements WriteUnit {
         .forEach(i -> held.add(plan, standing.get(i), Held.Reason.DELETION, !alone));
     write(applier, plan, standing.filter(i -> !standing.isDeletion(i)));
     for (Held.Queue queue : held.deletions(applier.graph())) {
-      if (queue.count() > MANY_DELETIONS && applier.graph().referrers(tx, queue.plan).isEmpty()) {
+      if (queue.count() > manyDeletions
+          && applier.graph().referrers(tx, queue.plan).stream().noneMatch(ForeignKey::cascades)) {
         held.drain(
             queue,
-            page -> outcomes.deleted(applier.delete(queue.plan, page, false, rejects(applier))));
+            page ->
+                outcomes.deleted(applier.delete(queue.plan, page, false, holdOrReject(applier))));
+        manyDeletions = MANY_DELETIONS + 2 * held.count();
       }
     }
   }
@@ -209,10 +219,29 @@ final class JdbcUnit implements WriteUnit {
       } else if (applier.mode(plan) == WriteMode.INSERT) {
         write(applier, plan, run);
       } else {
-        Set<ByteBuffer> keys = new HashSet<>();
-        write(applier, plan, run.filter(i -> keys.add(plan.identity(run.get(i)))));
+        insertIfAbsent(applier, plan, run);
       }
     }
+  }
+
+  private void insertIfAbsent(Applier applier, TablePlan plan, Rows rows) {
+    Set<ByteBuffer> keys = new HashSet<>();
+    Rows first = rows.filter(i -> keys.add(plan.identity(rows.get(i))));
+    // A row whose deletion is still held counts as absent, so the new one takes its place.
+    BitSet back = new BitSet();
+    for (int i = 0; i < first.count() && !held.isEmpty(); i++) {
+      back.set(i, held.supersede(plan, plan.identity(first.get(i)), Held.Reason.DELETION::equals));
+    }
+    outcomes.written(
+        applier.applyToRows(
+            plan,
+            first.filter(back::get),
+            rejects(applier),
+            some -> {
+              applier.writer.upsert(plan.target, some);
+              return some.count();
+            }));
+    write(applier, plan, first.filter(i -> !back.get(i)));
   }
 
   private void write(Applier applier, TablePlan plan, Rows rows) {
@@ -262,16 +291,34 @@ final class JdbcUnit implements WriteUnit {
       held.writes(applier.graph()).forEach(queue -> held.drain(queue, later));
     }
     if (applier.purpose == Purpose.REPLACE || applier.purpose == Purpose.CHANGES) {
-      seen.forEach(
-          (plan, keys) -> {
-            TablePlan ofKeys = session.planForKeys(plan);
-            keys.leftOver(
-                ofKeys, deletion -> held.add(ofKeys, deletion, Held.Reason.DELETION, false));
-          });
+      holdLeftOvers(applier);
     }
     if (!held.isEmpty()) {
       new Settlement(applier, held, outcomes, rejects(applier)).run();
     }
+  }
+
+  private void holdLeftOvers(Applier applier) {
+    seen.forEach(
+        (plan, keys) -> {
+          TablePlan ofKeys = session.planForKeys(plan);
+          keys.leftOver(
+              ofKeys,
+              deletion -> {
+                if (IntStream.of(ofKeys.keyPositions).noneMatch(i -> deletion.field(i).isNull())) {
+                  held.add(ofKeys, deletion, Held.Reason.DELETION, false);
+                } else if (applier.purpose == Purpose.REPLACE) {
+                  rejects(applier)
+                      .at(
+                          ofKeys,
+                          deletion,
+                          Fault.of(
+                              Fault.Cause.VALUE,
+                              Misfit.NULL,
+                              "an old row has NULL in its key, so it cannot be told from others. Delete it"));
+                }
+              });
+        });
   }
 
   @Override

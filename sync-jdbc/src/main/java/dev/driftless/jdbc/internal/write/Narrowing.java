@@ -9,6 +9,9 @@ import java.util.function.ToLongFunction;
 /** Applies a page, and narrows each failure down to its row. */
 final class Narrowing {
 
+  /** What an operation reports to have the same rows rolled back and given to it again. */
+  static final Fault AGAIN = Fault.of(Fault.Cause.OTHER, "", "again");
+
   /** Hears of rows that failed: one, unless it has asked to be spared the narrowing. */
   interface Failures {
     void at(int from, int to, Fault fault);
@@ -63,6 +66,9 @@ final class Narrowing {
     if (fault == null) {
       stride.passed(to - from);
       return to;
+    }
+    if (fault.cause() == AGAIN.cause()) {
+      return from;
     }
     if (wholesale.test(fault)) {
       failures.at(from, to, fault);

@@ -6,11 +6,15 @@ import dev.driftless.core.PassingFault;
 import dev.driftless.core.Row;
 import dev.driftless.core.Rows;
 import dev.driftless.core.SyncException;
+import dev.driftless.core.internal.RowKeys;
 import dev.driftless.jdbc.dialect.Dialect;
 import dev.driftless.jdbc.dialect.Fault;
 import dev.driftless.jdbc.dialect.Sql;
 import dev.driftless.jdbc.dialect.Target;
+import java.nio.ByteBuffer;
 import java.util.BitSet;
+import java.util.HashSet;
+import java.util.Set;
 import java.util.function.Consumer;
 
 /**
@@ -21,6 +25,9 @@ final class SeenKeys {
   private final Applier applier;
   private final TablePlan plan;
   private final Target seen;
+
+  /** Keys that the table took for others. Their old rows stay. */
+  private final Set<ByteBuffer> refused = new HashSet<>();
 
   SeenKeys(Applier applier, TablePlan plan) {
     this.applier = applier;
@@ -54,6 +61,8 @@ final class SeenKeys {
           // Any other fault of a key comes again, with its proper text, when its row is written.
           if (fault.cause() == Fault.Cause.UNIQUE) {
             repeated.set(keys.position(from));
+            refused.add(
+                ByteBuffer.wrap(RowKeys.of(keys.rows.get(from), seen.schema().keyPositions())));
             rejects.at(
                 plan,
                 rows.get(keys.position(from)),
@@ -84,7 +93,14 @@ final class SeenKeys {
         new Pager(
             ofKeys.source,
             PageSize.DEFAULT,
-            page -> page.forEach(row -> deletions.accept(row.asDeletion())));
+            page ->
+                page.stream()
+                    .filter(
+                        row ->
+                            refused.isEmpty()
+                                || !refused.contains(
+                                    ByteBuffer.wrap(RowKeys.of(row, ofKeys.keyPositions))))
+                    .forEach(row -> deletions.accept(row.asDeletion())));
     dialect.read(applier.tx, query, plan.keys.columns(), pages);
     pages.flush();
   }

@@ -77,6 +77,10 @@ final class TableGraph {
     return ancestors.getOrDefault(table, Set.of());
   }
 
+  boolean has(TableName table) {
+    return parents.containsKey(table);
+  }
+
   boolean isCyclic(TablePlan plan) {
     return ancestors(plan.table.name()).contains(plan.table.name());
   }

@@ -10,7 +10,6 @@ import dev.driftless.core.internal.Names;
 import dev.driftless.core.internal.RowKeys;
 import dev.driftless.core.value.Kind;
 import dev.driftless.jdbc.dialect.ColumnInfo;
-import dev.driftless.jdbc.dialect.Dialect;
 import dev.driftless.jdbc.dialect.TableInfo;
 import dev.driftless.jdbc.dialect.Target;
 import java.nio.ByteBuffer;
@@ -44,20 +43,16 @@ final class TablePlan {
   /** Whether keys that differ in the source's rows differ in the target too. */
   private final boolean keptApart;
 
+  final boolean keyUnique;
+
   final Stride stride = new Stride();
 
   /** Whether to try a plain insert before an upsert, which is far quicker when it works. */
   volatile boolean expectNewRows;
 
-  TablePlan(
-      TableSchema source,
-      TableInfo table,
-      Dialect dialect,
-      WriteOptions options,
-      Purpose purpose,
-      boolean empty) {
+  TablePlan(TableSchema source, Target into, WriteOptions options, Purpose purpose, boolean empty) {
     this.source = source;
-    this.table = table;
+    this.table = into.table();
     this.mode = options.mode();
     this.empty = empty;
     this.expectNewRows = empty;
@@ -93,13 +88,14 @@ final class TablePlan {
         options.softDelete() == null
             ? null
             : new SoftDelete(table, options.softDelete(), matchedNames);
-    Target bare = Target.of(table, dialect);
+    Target bare = into;
     for (int i : written) {
       bare = bare.with(matched.get(i), type(i));
     }
     bare = bare.identifiedBy(key, loose);
     target = softDelete == null ? bare : softDelete.addTo(bare);
     keys = target.keys();
+    keyUnique = target.isKeyUnique();
     rowFitter =
         new Fitter(
             source,

@@ -4,12 +4,15 @@ import dev.driftless.core.Purpose;
 import dev.driftless.core.TableSchema;
 import dev.driftless.core.internal.Names;
 import dev.driftless.core.value.Kind;
+import dev.driftless.jdbc.dialect.Catalog;
 import dev.driftless.jdbc.dialect.Lookups;
 import dev.driftless.jdbc.dialect.TableInfo;
 import dev.driftless.jdbc.dialect.TableName;
+import dev.driftless.jdbc.dialect.Target;
 import dev.driftless.jdbc.dialect.Transaction;
 import dev.driftless.jdbc.internal.Connections;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -58,7 +61,7 @@ final class TargetTables {
     return database.read(
         tx ->
             IntStream.range(0, names.size())
-                .mapToObj(i -> plan(tx, names.get(i), sources.get(i), purpose))
+                .mapToObj(i -> plan(tx, names.get(i), names, sources.get(i), purpose))
                 .toList());
   }
 
@@ -99,7 +102,8 @@ final class TargetTables {
     }
   }
 
-  private TablePlan plan(Transaction tx, TableName name, TableSchema source, Purpose purpose) {
+  private TablePlan plan(
+      Transaction tx, TableName name, List<TableName> all, TableSchema source, Purpose purpose) {
     TableInfo table = tx.dialect().catalog().describe(tx, name);
     if (table.traits().contains(TableInfo.Trait.NO_TRANSACTIONS)) {
       throw new IllegalArgumentException(
@@ -107,6 +111,11 @@ final class TargetTables {
               + name
               + " has a storage engine without transactions, so a failure could lose or repeat rows. Change its engine");
     }
-    return new TablePlan(source, table, tx.dialect(), options, purpose, Lookups.isEmpty(tx, name));
+    // Rows of its heirs are its own, unless those are written in their own right.
+    Catalog catalog = tx.dialect().catalog();
+    boolean apart = !table.keyEnforced() && !Collections.disjoint(catalog.heirs(tx, name), all);
+    String rows = apart ? catalog.ownRows(tx, name) : tx.dialect().quote(name);
+    return new TablePlan(
+        source, Target.of(table, tx.dialect(), rows), options, purpose, Lookups.isEmpty(tx, rows));
   }
 }

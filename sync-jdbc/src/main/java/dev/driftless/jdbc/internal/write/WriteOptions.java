@@ -12,6 +12,13 @@ public record WriteOptions(
 
   public static final WriteOptions DEFAULT = new WriteOptions(WriteMode.UPSERT, null, false, false);
 
+  public WriteOptions {
+    if (softDelete != null && mode != WriteMode.UPSERT) {
+      throw new IllegalArgumentException(
+          "softDelete needs upsert(), since insert() and insertIfAbsent() would leave a returning row marked");
+    }
+  }
+
   public WriteOptions withMode(WriteMode other) {
     return new WriteOptions(other, softDelete, createMissing, rounding);
   }
