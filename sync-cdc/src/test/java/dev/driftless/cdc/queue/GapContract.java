@@ -2,6 +2,7 @@ package dev.driftless.cdc.queue;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.junit.jupiter.api.Assumptions.assumeFalse;
 
 import dev.driftless.cdc.TriggerQueue;
 import dev.driftless.core.SyncException;
@@ -101,6 +102,7 @@ abstract class GapContract extends Contract {
 
   @Test
   void aNewColumnIsFilledAndRowsOfOtherOriginStay() {
+    assumeFalse(setup == Setup.H2, "H2 rebuilds the table and its triggers to add a column");
     createTable();
     sync("#t");
     target.execute("INSERT INTO #t VALUES (9, 9)", "ALTER TABLE #t ADD COLUMN extra int");

@@ -2,7 +2,6 @@ package dev.driftless.core.value;
 
 import java.math.BigDecimal;
 import java.math.BigInteger;
-import java.math.MathContext;
 import java.math.RoundingMode;
 import java.time.LocalDate;
 import java.time.LocalDateTime;
@@ -13,6 +12,7 @@ import java.time.ZoneOffset;
 import java.util.Locale;
 import java.util.UUID;
 import java.util.regex.Pattern;
+import tools.jackson.core.io.NumberOutput;
 
 /**
  * Converts a value from one kind to another, exactly or not at all. A floating-point number equals
@@ -133,21 +133,16 @@ public final class Conversions {
   }
 
   private static boolean printsAs(Number number, BigDecimal decimal) {
-    return new BigDecimal(number.toString()).compareTo(decimal) == 0
-        || printed(number).compareTo(decimal) == 0;
+    return printed(number).compareTo(decimal) == 0
+        || new BigDecimal(number.toString()).compareTo(decimal) == 0;
   }
 
   /** Before Java 19, some numbers print with needless digits: 2e23 as 1.9999999999999998E23. */
   private static BigDecimal printed(Number number) {
-    boolean single = number instanceof Float;
-    BigDecimal text = new BigDecimal(number.toString());
-    for (int digits = single ? 6 : 15; digits < text.precision(); digits++) {
-      BigDecimal shorter = text.round(new MathContext(digits));
-      if ((single ? shorter.floatValue() : shorter.doubleValue()) == number.doubleValue()) {
-        return shorter.stripTrailingZeros();
-      }
-    }
-    return text;
+    return new BigDecimal(
+        number instanceof Float single
+            ? NumberOutput.toString(single, true)
+            : NumberOutput.toString(number.doubleValue(), true));
   }
 
   private static Object toFloat(Object value, Kind from, Kind to, boolean round) {
