@@ -2,17 +2,13 @@ package dev.driftless.core;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.driftless.core.internal.Stored;
 import java.time.Duration;
 import java.time.Instant;
-import java.util.HashSet;
 import java.util.List;
-import java.util.Locale;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.TimeUnit;
-import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** One try at a run, under a lease. A passing fault ends it, and the next starts from the state. */
@@ -28,10 +24,9 @@ final class Attempt implements Run, AutoCloseable {
   private final Abort abort;
   private final RejectLog rejects;
   private final Shapes shapes;
+  private final FollowedTables followed;
   private final WriterSession session;
   private final Set<TableSchema> prepared = ConcurrentHashMap.newKeySet();
-  private List<TableSchema> filtered = List.of();
-  private volatile Set<TableSchema> shared = Set.of();
   private Orders orders = Orders.NONE;
   private long dueAgainMillis = Long.MAX_VALUE;
   private long finishedAdvances;
@@ -53,6 +48,7 @@ final class Attempt implements Run, AutoCloseable {
     this.abort = abort;
     this.rejects = new RejectLog(state);
     this.shapes = new Shapes(settings.rules());
+    this.followed = new FollowedTables(state, lease, tally);
     this.session =
         settings.writer() instanceof TransportWriter transport
             ? transport.open(abort)
@@ -82,65 +78,20 @@ final class Attempt implements Run, AutoCloseable {
   @Override
   public void announce(List<TableSchema> tables) {
     List<Shape> announced = shapes.announce(tables);
-    List<TableSchema> outputs = announced.stream().map(Shape::output).toList();
-    prepare(outputs, Purpose.CHANGES);
+    prepare(announced.stream().map(Shape::output).toList(), Purpose.CHANGES);
     if (sharesTransactions()) {
-      listFollowed(outputs);
+      followed.list(announced);
     }
-    filtered = announced.stream().filter(Shape::filters).map(Shape::output).toList();
-    findShared();
-  }
-
-  private void findShared() {
-    shared = filtered.stream().filter(this::isFollowedByAnother).collect(Collectors.toSet());
-  }
-
-  private boolean isFollowedByAnother(TableSchema output) {
-    boolean followed =
-        sharesTransactions()
-            && state.isInAnother(
-                WriterSession.FOLLOWED_TABLES,
-                output.name().toLowerCase(Locale.ROOT).getBytes(UTF_8));
-    if (followed) {
-      notice(
-          "Another pipeline also follows changes into %s, so rows that fail this one's filter are not removed from it"
-              .formatted(output.name()));
-    }
-    return followed;
   }
 
   @Override
   public boolean isShared(TableSchema table) {
-    return isFollowedByAnother(shapes.of(table).output());
+    return sharesTransactions() && followed.isShared(shapes.of(table).output());
   }
 
   /** Whether a row that fails the rules' filter is sent as a deletion. */
   boolean deletesFiltered(Shape shape) {
-    return !keepsDeleted() && !shared.contains(shape.output());
-  }
-
-  private void listFollowed(List<TableSchema> tables) {
-    Set<String> names =
-        tables.stream()
-            .map(table -> table.name().toLowerCase(Locale.ROOT))
-            .collect(Collectors.toSet());
-    Set<String> listed = new HashSet<>();
-    Scans.forEach(
-        state,
-        WriterSession.FOLLOWED_TABLES,
-        10_000,
-        entry -> listed.add(new String(entry.key(), UTF_8)));
-    if (!listed.equals(names)) {
-      try (StateTransaction change = lease.begin()) {
-        change.clear(WriterSession.FOLLOWED_TABLES);
-        change.put(
-            WriterSession.FOLLOWED_TABLES,
-            names.stream()
-                .map(name -> new StateEntry(name.getBytes(UTF_8), new byte[] {Stored.VERSION}))
-                .toList());
-        change.commit();
-      }
-    }
+    return !keepsDeleted() && !followed.wasShared(shape.output());
   }
 
   @Override
@@ -213,7 +164,7 @@ final class Attempt implements Run, AutoCloseable {
       abort.pause(
           Math.min(100, TimeUnit.NANOSECONDS.toMillis(deadline - System.nanoTime() + 999_999)));
     } while (deadline - System.nanoTime() > 0);
-    findShared();
+    followed.lookAgain();
     return true;
   }
 
