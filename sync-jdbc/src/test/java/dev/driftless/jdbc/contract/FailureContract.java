@@ -138,7 +138,7 @@ abstract class FailureContract extends Contract {
             .lease(Duration.ofSeconds(5)));
     assertThat(second).containsExactly(SyncReport.Outcome.RUNNING_ELSEWHERE);
     assertThat(target.rows("#a")).isEmpty();
-    assertThat(run(load("#a"), writer()).written()).isEqualTo(1);
+    assertThat(run(run -> load("#a").open(run), writer()).written()).isEqualTo(1);
   }
 
   private Lease lease(Duration term) {
