@@ -78,4 +78,9 @@ public record QueueTable(TableName name, Relation source, List<ColumnInfo> key) 
     TableName own = new TableName(on.schema(), name.name() + "_" + digest);
     return new Part(sort, own, sort == Part.Sort.TRIGGER ? on : null, create.apply(own));
   }
+
+  /** The name of a trigger's variable for a key column. */
+  public String variable(ColumnInfo column) {
+    return "driftless_key_" + key.indexOf(column);
+  }
 }

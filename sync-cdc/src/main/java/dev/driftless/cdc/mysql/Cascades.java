@@ -4,7 +4,6 @@ import static dev.driftless.cdc.mysql.Edge.acts;
 import static java.util.stream.Collectors.joining;
 
 import dev.driftless.cdc.dialect.QueueTable;
-import dev.driftless.jdbc.dialect.ColumnInfo;
 import dev.driftless.jdbc.dialect.Dialect;
 import dev.driftless.jdbc.dialect.ForeignKey;
 import dev.driftless.jdbc.dialect.TableName;
@@ -176,7 +175,7 @@ final class Cascades {
    * whose writer needs that lock next.
    */
   private String note(int op, String keys) {
-    String variables = queue.each((column, name) -> variable(column), ", ");
+    String variables = queue.each((column, name) -> queue.variable(column), ", ");
     return """
         BEGIN
           %s
@@ -193,7 +192,7 @@ final class Cascades {
             queue.each(
                 (column, name) ->
                     "DECLARE "
-                        + variable(column)
+                        + queue.variable(column)
                         + " "
                         + column.column().type().declaration()
                         + ";",
@@ -204,9 +203,5 @@ final class Cascades {
             queue.keys(""),
             op,
             variables);
-  }
-
-  private String variable(ColumnInfo column) {
-    return "driftless_key_" + queue.key().indexOf(column);
   }
 }

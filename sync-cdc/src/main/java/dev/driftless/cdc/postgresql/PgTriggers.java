@@ -158,10 +158,6 @@ final class PgTriggers {
                         + dialect.quote(name.name()))));
   }
 
-  private String variable(ColumnInfo column) {
-    return "driftless_key_" + queue.key().indexOf(column);
-  }
-
   private String gap() {
     return "INSERT INTO " + queue.sql() + " (driftless_op) VALUES (" + QueueTable.GAP + ");";
   }
@@ -196,10 +192,12 @@ final class PgTriggers {
         """
         .formatted(
             queue.each(
-                (column, name) -> variable(column) + " " + types.get(column.name()) + "[];", " "),
+                (column, name) -> queue.variable(column) + " " + types.get(column.name()) + "[];",
+                " "),
             unlessQueueIsGone(),
             queue.each(
-                (column, name) -> variable(column) + " := " + keys.apply(column, name) + ";", " "),
+                (column, name) -> queue.variable(column) + " := " + keys.apply(column, name) + ";",
+                " "),
             gap(),
             store);
   }
@@ -207,7 +205,9 @@ final class PgTriggers {
   private String insert() {
     return "INSERT INTO %s (%s) VALUES (%s);"
         .formatted(
-            queue.sql(), queue.keys(""), queue.each((column, name) -> variable(column), ", "));
+            queue.sql(),
+            queue.keys(""),
+            queue.each((column, name) -> queue.variable(column), ", "));
   }
 
   private String rowBody(String... rows) {
@@ -238,7 +238,7 @@ final class PgTriggers {
             %8$s
           END IF;"""
             .formatted(
-                variable(queue.key().get(0)),
+                queue.variable(queue.key().get(0)),
                 KEYS_IN_AN_ENTRY,
                 queue.sql(),
                 queue.keys(""),

@@ -56,15 +56,16 @@ final class FirstLoad {
   }
 
   private void load(Moment moment, Survey survey, List<Followed> loading) {
+    List<Followed> started = where(tables, table -> run.hasStartedLoading(table.schema()));
     // A load that starts over has forgotten which tables it had reached.
-    boolean resuming = loading.stream().anyMatch(this::hasStarted);
+    boolean resuming = loading.stream().anyMatch(started::contains);
     List<Followed> fresh =
         new ArrayList<>(
             where(
                 loading,
                 table ->
                     !isLoaded(table)
-                        && !hasStarted(table)
+                        && !started.contains(table)
                         && (resuming || !ledger.isKnown(table))));
     for (Followed table : tables) {
       if (fresh.contains(table)) {
@@ -87,7 +88,7 @@ final class FirstLoad {
                     .anyMatch(
                         child ->
                             child.ancestors().contains(parent.name())
-                                && !(hasStarted(child) && ready.contains(parent))));
+                                && !(started.contains(child) && ready.contains(parent))));
     fresh.removeAll(whole);
     List<Followed> drained = where(tables, table -> ready.contains(table) || whole.contains(table));
     List<TableLoad> loads =
@@ -118,10 +119,6 @@ final class FirstLoad {
 
   private static List<Followed> where(List<Followed> tables, Predicate<Followed> test) {
     return tables.stream().filter(test).toList();
-  }
-
-  private boolean hasStarted(Followed table) {
-    return run.hasStartedLoading(table.schema());
   }
 
   private boolean isLoaded(Followed table) {
