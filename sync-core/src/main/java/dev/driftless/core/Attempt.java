@@ -2,6 +2,7 @@ package dev.driftless.core;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.driftless.core.internal.LogContext;
 import dev.driftless.core.internal.compare.ComparingRun;
 import dev.driftless.core.internal.compare.HashLog;
 import dev.driftless.core.internal.compare.ShapedSink;
@@ -172,6 +173,7 @@ final class Attempt implements ComparingRun, AutoCloseable {
       return false;
     }
     occasion.caughtUp().run();
+    tally.caughtUp();
     long deadline = System.nanoTime() + time.toNanos();
     if (tally.advances() != finishedAdvances
         && System.nanoTime() - finishedAt >= BETWEEN_FINISHES.toNanos()) {
@@ -314,6 +316,7 @@ final class Attempt implements ComparingRun, AutoCloseable {
       throw new IllegalArgumentException("replacing() deletes rows, which keepDeleted() forbids");
     }
     new Load(this, tables, mode, Math.min(parallelism, session.parallelism())).run();
+    tally.expect(-1);
   }
 
   @Override
@@ -345,7 +348,8 @@ final class Attempt implements ComparingRun, AutoCloseable {
 
   /** Starts a thread of this attempt. Whoever starts it joins it. */
   Thread start(String role, Runnable work) {
-    Thread thread = new Thread(work, "driftless-" + settings.name() + "-" + role);
+    Thread thread =
+        new Thread(LogContext.inherited(work), "driftless-" + settings.name() + "-" + role);
     abort.enlist(thread);
     thread.setUncaughtExceptionHandler((failed, e) -> abort.fail(e));
     thread.start();

@@ -1,5 +1,6 @@
 package dev.driftless.core;
 
+import dev.driftless.core.internal.LogContext;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Collections;
@@ -57,7 +58,8 @@ final class Background {
     this.probe = probe;
     this.betweenLooks = settings.leaseTerm().dividedBy(3);
     this.breaker = new Breaker(settings);
-    this.thread = new Thread(this::loop, "driftless-" + settings.name());
+    this.thread =
+        new Thread(LogContext.of(settings.name(), this::loop), "driftless-" + settings.name());
   }
 
   void start() {

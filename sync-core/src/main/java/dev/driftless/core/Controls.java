@@ -3,6 +3,7 @@ package dev.driftless.core;
 import static java.util.Objects.requireNonNull;
 
 import dev.driftless.core.internal.Digests;
+import dev.driftless.core.internal.LogContext;
 import java.time.Duration;
 import java.util.HexFormat;
 import java.util.List;
@@ -45,7 +46,9 @@ final class Controls {
   }
 
   synchronized Orders change(UnaryOperator<Orders> change) {
-    return settings.retries().call(settings.label(), new Abort(), () -> changeOnce(change));
+    return LogContext.call(
+        settings.name(),
+        () -> settings.retries().call(settings.label(), new Abort(), () -> changeOnce(change)));
   }
 
   /** Waiting for another host's change is no fault, so it does not use up the retries. */

@@ -1,5 +1,6 @@
 package dev.driftless.core;
 
+import dev.driftless.core.internal.LogContext;
 import java.util.Optional;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.TimeUnit;
@@ -55,6 +56,10 @@ final class Execution {
     }
   }
 
+  Optional<Progress> progress() {
+    return tally.progress();
+  }
+
   /** Waits until a run that has begun is over. */
   void awaitEnd() {
     try {
@@ -77,7 +82,9 @@ final class Execution {
   }
 
   private SyncReport.Outcome hold(Lease lease, StateStore store, Job job) {
-    Thread heartbeat = new Thread(() -> renew(lease), "driftless-" + settings.name() + "-lease");
+    Thread heartbeat =
+        new Thread(
+            LogContext.inherited(() -> renew(lease)), "driftless-" + settings.name() + "-lease");
     if (settings.store() != null) {
       heartbeat.start();
     }

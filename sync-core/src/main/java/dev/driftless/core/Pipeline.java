@@ -1,9 +1,11 @@
 package dev.driftless.core;
 
+import dev.driftless.core.internal.LogContext;
 import dev.driftless.core.internal.Names;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
@@ -144,7 +146,20 @@ public final class Pipeline implements AutoCloseable {
 
   /** How the pipeline is doing. It asks the state store and the source, and does without either. */
   public PipelineStatus status() {
-    return monitor.status(background);
+    return LogContext.call(name(), () -> monitor.status(background));
+  }
+
+  /**
+   * How far the load or backlog has come that this host is delivering, if there is one. While
+   * following, it counts from when the pipeline last caught up. It asks no database.
+   */
+  public Optional<Progress> progress() {
+    return runs.progress();
+  }
+
+  /** The same as {@link PipelineStatus#rowsSent()}, without asking a database. */
+  public long rowsSent() {
+    return runs.meter().total();
   }
 
   /**
@@ -153,7 +168,7 @@ public final class Pipeline implements AutoCloseable {
    * Changes that are still on their way show as differences.
    */
   public Comparison verify() {
-    return runs.verify(contents());
+    return LogContext.call(name(), () -> runs.verify(contents()));
   }
 
   /**
@@ -185,6 +200,14 @@ public final class Pipeline implements AutoCloseable {
     List<Reject> rejects = new ArrayList<>();
     RejectLog.forEach(store().view(name()), (key, reject) -> rejects.add(reject));
     return rejects;
+  }
+
+  /** Like {@link #rejects()}, and reads no more than so many. */
+  public List<Reject> rejects(int atMost) {
+    if (atMost < 1) {
+      throw new IllegalArgumentException("atMost must be at least 1, not " + atMost);
+    }
+    return RejectLog.first(store().view(name()), atMost);
   }
 
   /** Sends the stored rejects again. Those that still fail stay stored, and do not fail the run. */

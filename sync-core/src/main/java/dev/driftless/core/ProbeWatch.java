@@ -1,5 +1,6 @@
 package dev.driftless.core;
 
+import dev.driftless.core.internal.LogContext;
 import dev.driftless.core.value.Values;
 import java.time.Duration;
 import java.time.Instant;
@@ -87,7 +88,7 @@ final class ProbeWatch {
     long deadline = System.nanoTime() + timeout.toNanos();
     FutureTask<Optional<Object>> task =
         new FutureTask<>(() -> Optional.ofNullable(probe.observe(timeout)));
-    Thread started = new Thread(task, "driftless-" + pipeline + "-probe");
+    Thread started = new Thread(LogContext.inherited(task), "driftless-" + pipeline + "-probe");
     // A host's probe that ignores its interrupt must not keep the JVM alive.
     started.setDaemon(true);
     started.start();

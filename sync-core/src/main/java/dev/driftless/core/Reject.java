@@ -21,14 +21,19 @@ public record Reject(
     return row.table();
   }
 
-  /** Safe to log: values other than the key are taken out of the reason. */
+  /** The reason, with the row's values other than the key taken out. */
+  public String redactedReason() {
+    return Redaction.of(this);
+  }
+
+  /** Safe to log, as it has the {@link #redactedReason()}. */
   @Override
   public String toString() {
     return table()
         + (key.isEmpty() ? "" : " [" + key + "]")
         + (column.isEmpty() ? "" : ", column " + column)
         + ": "
-        + Redaction.of(this)
+        + redactedReason()
         + (sqlState.isEmpty() ? "" : " (SQLState " + sqlState + ")");
   }
 }

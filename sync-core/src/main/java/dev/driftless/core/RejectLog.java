@@ -45,6 +45,10 @@ final class RejectLog {
     Scans.forEach(state, SPACE, 100, entry -> action.accept(entry.key(), decode(entry.value())));
   }
 
+  static List<Reject> first(StateView state, int count) {
+    return state.scan(SPACE, null, count).stream().map(entry -> decode(entry.value())).toList();
+  }
+
   boolean mayHaveAny() {
     return !known.isEmpty();
   }

@@ -1,5 +1,6 @@
 package dev.driftless.core;
 
+import dev.driftless.core.internal.LogContext;
 import java.time.Instant;
 import java.util.Optional;
 import java.util.Queue;
@@ -178,6 +179,10 @@ final class Runs {
   }
 
   SyncReport execute(Occasion occasion, Execution.Job job) {
+    return LogContext.call(settings.name(), () -> takeTurn(occasion, job));
+  }
+
+  private SyncReport takeTurn(Occasion occasion, Execution.Job job) {
     if (isWithinRun()) {
       throw new IllegalStateException(settings.label() + " cannot be run from within its own run");
     }
@@ -328,6 +333,10 @@ final class Runs {
 
   boolean isRunning() {
     return obeyed != null;
+  }
+
+  Optional<Progress> progress() {
+    return Optional.ofNullable(current).flatMap(Execution::progress);
   }
 
   Optional<String> lastError() {

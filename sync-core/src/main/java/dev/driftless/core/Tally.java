@@ -6,10 +6,12 @@ import java.util.HashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.Set;
 import java.util.function.Consumer;
 import java.util.function.LongSupplier;
+import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -37,6 +39,12 @@ final class Tally {
   private long advances;
   private OptionalLong expected = OptionalLong.empty();
   private boolean resumed;
+
+  /** The table of the last page; null before the first, and once the run has caught up. */
+  private @Nullable String lastTable;
+
+  private long caughtUpAt = started;
+  private long rowsWhenCaughtUp;
 
   Tally(String pipeline, Occasion occasion, boolean rejectsAreStored, Consumer<Progress> listener) {
     this.occasion = occasion;
@@ -123,6 +131,7 @@ final class Tally {
         synchronized (Tally.this) {
           unitRows += page.count();
           handedOver += page.count();
+          lastTable = page.schema().name();
           progress =
               new Progress(
                   pipeline, page.schema().name(), handedOver, expected, rejected, elapsed());
@@ -189,6 +198,26 @@ final class Tally {
 
   synchronized void expect(long moreRows) {
     expected = moreRows < 0 ? OptionalLong.empty() : OptionalLong.of(handedOver + moreRows);
+  }
+
+  synchronized void caughtUp() {
+    lastTable = null;
+    caughtUpAt = System.nanoTime();
+    rowsWhenCaughtUp = handedOver;
+  }
+
+  /** What has been handed over since the run began or last caught up, if anything. */
+  synchronized Optional<Progress> progress() {
+    return Optional.ofNullable(lastTable)
+        .map(
+            table ->
+                new Progress(
+                    pipeline,
+                    table,
+                    handedOver - rowsWhenCaughtUp,
+                    expected.stream().map(rows -> rows - rowsWhenCaughtUp).findAny(),
+                    rejected,
+                    Duration.ofNanos(System.nanoTime() - caughtUpAt)));
   }
 
   synchronized void resumed() {

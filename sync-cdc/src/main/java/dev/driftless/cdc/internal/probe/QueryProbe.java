@@ -3,6 +3,7 @@ package dev.driftless.cdc.internal.probe;
 import dev.driftless.cdc.internal.CdcDialects;
 import dev.driftless.core.Probe;
 import dev.driftless.core.SyncException;
+import dev.driftless.core.internal.LogContext;
 import dev.driftless.jdbc.dialect.Transaction;
 import dev.driftless.jdbc.internal.Connections;
 import java.sql.ResultSet;
@@ -72,7 +73,7 @@ public final class QueryProbe implements Probe {
                     tx ->
                         CdcDialects.of(database)
                             .readOnly(tx, () -> abandoned.get() ? List.of() : read(tx, running))));
-    Thread thread = new Thread(task, "driftless-probe-query");
+    Thread thread = new Thread(LogContext.inherited(task), "driftless-probe-query");
     thread.setDaemon(true);
     thread.start();
     try {

@@ -3,6 +3,7 @@ package dev.driftless.core.internal.compare;
 import dev.driftless.core.Rows;
 import dev.driftless.core.Scan;
 import dev.driftless.core.SyncException;
+import dev.driftless.core.internal.LogContext;
 import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
@@ -16,7 +17,7 @@ public final class ReadAhead<T> implements AutoCloseable {
   private boolean closed;
 
   public ReadAhead(Consumer<Consumer<T>> producer) {
-    thread = new Thread(() -> produce(producer), "driftless-reader");
+    thread = new Thread(LogContext.inherited(() -> produce(producer)), "driftless-reader");
     thread.start();
   }
 
