@@ -11,6 +11,10 @@
   <artifactId>sync-cdc</artifactId>
   <description>Trigger queues, watermarks and probes</description>
 
+  <properties>
+    <module.name>dev.driftless.cdc</module.name>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>dev.driftless</groupId>

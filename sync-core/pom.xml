@@ -11,6 +11,10 @@
   <artifactId>sync-core</artifactId>
   <description>Rows, batches, the extension interfaces and the pipeline engine</description>
 
+  <properties>
+    <module.name>dev.driftless.core</module.name>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>org.slf4j</groupId>

@@ -11,6 +11,10 @@
   <artifactId>sync-hashing</artifactId>
   <description>Row hashes and Synchronize</description>
 
+  <properties>
+    <module.name>dev.driftless.hashing</module.name>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>dev.driftless</groupId>

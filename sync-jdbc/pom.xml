@@ -11,6 +11,10 @@
   <artifactId>sync-jdbc</artifactId>
   <description>Databases as sources and destinations</description>
 
+  <properties>
+    <module.name>dev.driftless.jdbc</module.name>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>dev.driftless</groupId>

@@ -11,6 +11,10 @@
   <artifactId>sync-replication</artifactId>
   <description>A tree of replicating nodes</description>
 
+  <properties>
+    <module.name>dev.driftless.replication</module.name>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>dev.driftless</groupId>

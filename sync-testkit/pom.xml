@@ -11,6 +11,10 @@
   <artifactId>sync-testkit</artifactId>
   <description>Database fixtures and contract tests</description>
 
+  <properties>
+    <module.name>dev.driftless.testkit</module.name>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>dev.driftless</groupId>

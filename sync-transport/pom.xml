@@ -11,6 +11,10 @@
   <artifactId>sync-transport</artifactId>
   <description>The wire format, the spool, HTTP and JSON delivery</description>
 
+  <properties>
+    <module.name>dev.driftless.transport</module.name>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>dev.driftless</groupId>
