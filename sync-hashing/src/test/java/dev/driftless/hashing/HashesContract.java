@@ -211,7 +211,7 @@ abstract class HashesContract extends Contract {
     assertSends(toApi(hashes()), 1, 0);
 
     assertThat(api.rows).containsOnlyKeys(1, 2, 3);
-    assertThat(call(toApi(hashes()), Pipeline::rejects)).isEmpty();
+    assertThat(call(toApi(hashes()), (Pipeline pipeline) -> pipeline.rejects())).isEmpty();
   }
 
   @Test

@@ -107,7 +107,7 @@ abstract class VerifyContract extends Contract {
 
     assertResyncs(pipeline(load()), 0, 0);
 
-    assertThat(call(pipeline(load()), Pipeline::rejects)).isEmpty();
+    assertThat(call(pipeline(load()), (Pipeline pipeline) -> pipeline.rejects())).isEmpty();
   }
 
   @Test
