@@ -205,16 +205,23 @@ final class PgCapture implements Capture {
 
   @Override
   public String keys(QueueTable queue) {
-    // Sorted before the look-ups, so that rows stream from the first on, and in the index's order.
-    String distinct =
-        Capture.distinct(
-            queue,
-            "(SELECT "
-                + queue.each((column, name) -> "unnest(" + name + ") AS " + name, ", ")
-                + " FROM "
-                + queue.sql()
-                + ") q");
-    return "(SELECT * FROM " + distinct + " q ORDER BY " + queue.keys("") + ")";
+    return grouped(queue, " FROM " + queue.sql(), "");
+  }
+
+  /**
+   * One row for each key. They are sorted before the look-ups, so that rows stream from the first
+   * on, and in the index's order. Sorting before grouping takes half the time of hashing first.
+   *
+   * @param rest what follows the keys in the query of the entries
+   */
+  private static String grouped(QueueTable queue, String rest, String aggregates) {
+    String order = " ORDER BY " + queue.keys("") + ")";
+    String entries =
+        "(SELECT " + queue.each((column, name) -> "unnest(" + name + ") AS " + name, ", ") + rest;
+    return "(SELECT * FROM "
+        + Capture.distinct(queue, entries + order + " q", aggregates)
+        + " q"
+        + order;
   }
 
   /**
@@ -253,27 +260,18 @@ final class PgCapture implements Capture {
    */
   @Override
   public String history(QueueTable queue) {
-    String first = queue.dialect().quote(queue.key().get(0).name());
-    String entries =
+    return grouped(
+        queue,
         """
-      (SELECT %s, driftless_op, driftless_millis, cardinality(%s) AS driftless_count, generate_subscripts(%2$s, 1) AS driftless_place
-      FROM (SELECT *, %s AS driftless_millis FROM %s OFFSET 0) q) q
-      """
+        , driftless_op, driftless_millis, cardinality(%1$s) AS driftless_count, generate_subscripts(%1$s, 1) AS driftless_place
+        FROM (SELECT *, %2$s AS driftless_millis FROM %3$s OFFSET 0) q
+        """
             .formatted(
-                queue.each((column, name) -> "unnest(" + name + ") AS " + name, ", "),
-                first,
-                writtenMillis(),
-                queue.sql());
-    String aggregates =
+                queue.dialect().quote(queue.key().get(0).name()), writtenMillis(), queue.sql()),
         """
-      , max(driftless_millis) AS driftless_last,
-      CASE sign(sum(CASE WHEN driftless_op <> 0 THEN driftless_op WHEN driftless_place * 2 > driftless_count THEN 1 ELSE -1 END))
-      WHEN 1 THEN 1 WHEN 0 THEN 2 ELSE 0 END AS driftless_absent
-      """;
-    return "(SELECT * FROM "
-        + Capture.distinct(queue, entries, aggregates)
-        + " q ORDER BY "
-        + queue.keys("")
-        + ")";
+        , max(driftless_millis) AS driftless_last,
+        CASE sign(sum(CASE WHEN driftless_op <> 0 THEN driftless_op WHEN driftless_place * 2 > driftless_count THEN 1 ELSE -1 END))
+        WHEN 1 THEN 1 WHEN 0 THEN 2 ELSE 0 END AS driftless_absent
+        """);
   }
 }

@@ -71,7 +71,7 @@ public final class QueueReader {
             new Column("driftless_flags", ColumnType.of(stamped ? Kind.INT64 : Kind.INT32), false),
             ColumnInfo.Role.PLAIN,
             new Flag(stamped ? Kind.INT64 : Kind.INT32));
-    this.positions = schema.columnNames().stream().mapToInt(names::indexOf).toArray();
+    this.positions = names.stream().mapToInt(schema.columnNames()::indexOf).toArray();
   }
 
   /**
@@ -134,18 +134,25 @@ public final class QueueReader {
     return pages -> rows.read(page -> pages.accept(unmark(page)));
   }
 
+  /** Cuts off the flags, which end each row and are never NULL. */
   private Rows unmark(Rows page) {
-    long[] marks = page.stream().mapToLong(row -> row.field(columns.size()).asLong()).toArray();
-    Rows rows = page.project(schema, positions).deleting(row -> (marks[row] & 1) == 1);
-    return !stamped
-        ? rows
-        : rows.withOrigins(
-            row -> {
-              long absent = (marks[row] >> 1) & 3;
-              return new Origin(
-                  "",
-                  Stamp.of(marks[row] >> 3, absent == 1 || (absent == 2 && rows.isDeletion(row))));
-            });
+    Rows.Builder rows = new Rows.Builder(schema.select(positions), page.byteCount());
+    byte[] data = page.data();
+    int width = stamped ? Long.BYTES : Integer.BYTES;
+    for (int row = 0; row < page.count(); row++) {
+      int from = page.start(row) + Short.BYTES;
+      int last = page.start(row + 1) - width;
+      long mark = stamped ? Bytes.longAt(data, last) : Bytes.intAt(data, last);
+      boolean gone = (mark & 1) == 1;
+      long absent = (mark >> 1) & 3;
+      rows.beginRow().put(data, from, last - Integer.BYTES - from);
+      rows.endRow(
+          gone,
+          stamped
+              ? new Origin("", Stamp.of(mark >> 3, absent == 1 || (absent == 2 && gone)))
+              : null);
+    }
+    return rows.build().widen(schema);
   }
 
   /** Like {@link #changes}, but a row that only fails the condition is left out. */
