@@ -6,10 +6,8 @@ import dev.driftless.core.value.Field;
 import dev.driftless.core.value.Kind;
 import java.util.Arrays;
 import java.util.BitSet;
-import java.util.HashMap;
 import java.util.Iterator;
 import java.util.List;
-import java.util.Map;
 import java.util.Objects;
 import java.util.function.IntFunction;
 import java.util.function.IntPredicate;
@@ -27,7 +25,10 @@ public final class Rows implements Iterable<Row> {
   private final int[] starts;
   private final int count;
   private final BitSet deletions;
-  private final Map<Integer, Origin> origins;
+
+  /** Ends early if the last rows have none. */
+  private final @Nullable Origin[] origins;
+
   private final boolean verbatim;
 
   private Rows(
@@ -36,7 +37,7 @@ public final class Rows implements Iterable<Row> {
       int[] starts,
       int count,
       BitSet deletions,
-      Map<Integer, Origin> origins,
+      @Nullable Origin[] origins,
       boolean verbatim) {
     this.verbatim = verbatim;
     this.schema = schema;
@@ -93,7 +94,7 @@ public final class Rows implements Iterable<Row> {
   }
 
   public @Nullable Origin origin(int index) {
-    return origins.isEmpty() ? null : origins.get(index);
+    return index < origins.length ? origins[index] : null;
   }
 
   public byte[] data() {
@@ -140,10 +141,8 @@ public final class Rows implements Iterable<Row> {
 
   /** The same bytes, with the origin that a function gives for each index. */
   public Rows withOrigins(IntFunction<Origin> origin) {
-    Map<Integer, Origin> all = new HashMap<>(count * 2);
-    for (int i = 0; i < count; i++) {
-      all.put(i, origin.apply(i));
-    }
+    Origin[] all = new Origin[count];
+    Arrays.setAll(all, origin);
     return new Rows(schema, data, starts, count, deletions, all, verbatim);
   }
 
@@ -215,7 +214,7 @@ public final class Rows implements Iterable<Row> {
     private final TableSchema schema;
     private final Bytes bytes;
     private final BitSet deletions = new BitSet(0);
-    private Map<Integer, Origin> origins = Map.of();
+    private @Nullable Origin[] origins = new Origin[0];
     private int[] starts = new int[2];
     private int count;
 
@@ -253,8 +252,10 @@ public final class Rows implements Iterable<Row> {
         deletions.set(count);
       }
       if (origin != null) {
-        origins = origins.isEmpty() ? new HashMap<>() : origins;
-        origins.put(count, origin);
+        if (count >= origins.length) {
+          origins = Arrays.copyOf(origins, starts.length);
+        }
+        origins[count] = origin;
       }
       if (++count == starts.length) {
         starts = Arrays.copyOf(starts, count * 4);
