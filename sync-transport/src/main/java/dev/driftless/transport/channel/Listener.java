@@ -130,7 +130,8 @@ public final class Listener implements AutoCloseable {
 
   /**
    * The JDK's server writes headers and body apart and leaves Nagle's algorithm on, so a short body
-   * would wait 40 ms for an acknowledgement. It goes in a header, or is pushed out by closing.
+   * would wait 40 ms for an acknowledgement. It goes in a header, or is pushed out by closing. On
+   * loopback, as behind a local proxy, segments are so large that the end of any body can wait.
    */
   private static void send(HttpAnswer answer, HttpExchange exchange, Watch watch)
       throws IOException {
@@ -146,7 +147,8 @@ public final class Listener implements AutoCloseable {
       exchange.sendResponseHeaders(answer.status(), -1);
       return;
     }
-    if (body.length < LEAST_THAT_FLOWS) {
+    if (body.length < LEAST_THAT_FLOWS
+        || exchange.getRemoteAddress().getAddress().isLoopbackAddress()) {
       exchange.getResponseHeaders().set("Connection", "close");
     }
     exchange.sendResponseHeaders(answer.status(), body.length);
