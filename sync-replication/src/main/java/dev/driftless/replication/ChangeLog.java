@@ -5,6 +5,7 @@ import dev.driftless.core.StateEntry;
 import dev.driftless.core.StateTransaction;
 import dev.driftless.core.StateView;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Stream;
 
@@ -52,8 +53,15 @@ record ChangeLog(StateView state) {
     state.put(ENTRIES, List.of(new StateEntry(Encoding.key(logged.id()), logged.encode())));
   }
 
-  static void putRows(StateTransaction state, long id, Payload rows) {
-    state.put(ROWS, List.of(new StateEntry(Encoding.key(id), rows.bytes())));
+  /** Stores a new entry with its rows. */
+  static void add(StateTransaction state, Logged logged, Payload rows) {
+    byte[] key = Encoding.key(logged.id());
+    state.add(
+        Map.of(
+            ENTRIES,
+            List.of(new StateEntry(key, logged.encode())),
+            ROWS,
+            logged.entry().count() > 0 ? List.of(new StateEntry(key, rows.bytes())) : List.of()));
   }
 
   static void remove(StateTransaction state, List<Logged> entries) {

@@ -14,6 +14,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.BiConsumer;
+import java.util.function.Consumer;
 
 /** Applies parcels, each in one turn with its position and its entries in the log. Thread-safe. */
 record Intake(Site site, LocalChanges local) {
@@ -39,7 +40,7 @@ record Intake(Site site, LocalChanges local) {
 
   private void judge(NodeInfo child, Parcel parcel, Turn turn, TableWrites writes, boolean again) {
     Judge judge = new Judge(site, turn, child, writes, again);
-    parcel.forEach(judge::take);
+    parcel.forEachUnpacked(judge::take);
     writes.settle(true);
     judge.corrections.send();
   }
@@ -58,15 +59,22 @@ record Intake(Site site, LocalChanges local) {
           requirePosition(turn.head.pulled, parcel);
           boolean relays =
               !snapshot && !site.registry.children(turn.tx, site.globalName()).isEmpty();
-          for (int i = 0; i < parcel.count(); i++) {
-            Entry entry = withoutOwn(turn, parcel.get(i));
-            if (i >= sent && turn.head.pulled == 0) {
-              recordRemoved(turn, entry);
-            }
-            writes.write(entry);
-            if (relays && entry.count() > 0) {
-              turn.append(Logged.PARENT, Logged.ALL, entry);
-            }
+          int[] taken = {0};
+          Consumer<Entry> take =
+              arrived -> {
+                Entry entry = withoutOwn(turn, arrived);
+                if (taken[0]++ >= sent && turn.head.pulled == 0) {
+                  recordRemoved(turn, entry);
+                }
+                writes.write(entry);
+                if (relays && entry.count() > 0) {
+                  turn.append(Logged.PARENT, Logged.ALL, entry);
+                }
+              };
+          if (site.settings.blind()) {
+            parcel.forEach(take);
+          } else {
+            parcel.forEachUnpacked(take);
           }
           turn.head.pulled = position;
           writes.settle(!snapshot);

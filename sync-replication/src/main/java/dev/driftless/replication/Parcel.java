@@ -1,6 +1,7 @@
 package dev.driftless.replication;
 
 import dev.driftless.core.internal.Spill;
+import dev.driftless.core.internal.compare.ReadAhead;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
@@ -12,6 +13,8 @@ import java.util.stream.IntStream;
  * whoever makes one closes it.
  */
 final class Parcel implements AutoCloseable {
+  private static final int WORTH_A_THREAD = 10_000;
+
   /** The id in the sender's log that it follows. */
   final long after;
 
@@ -21,6 +24,7 @@ final class Parcel implements AutoCloseable {
   private final Spill entries = new Spill();
   private final int maxBytes;
   private Cursor cursor;
+  private long records;
 
   Parcel(long after, int maxBytes) {
     this.after = after;
@@ -32,6 +36,7 @@ final class Parcel implements AutoCloseable {
     cursor = entry.cursor();
     if (!entry.table().isEmpty()) {
       tables.add(entry.table());
+      records += entry.count();
       entries.add(Entry.request(List.of(entry)));
     }
   }
@@ -54,6 +59,24 @@ final class Parcel implements AutoCloseable {
 
   void forEach(Consumer<Entry> action) {
     IntStream.range(0, count()).mapToObj(this::get).forEach(action);
+  }
+
+  /** The same, while another thread unpacks the rows of the next entry. */
+  void forEachUnpacked(Consumer<Entry> action) {
+    if (records < WORTH_A_THREAD) {
+      forEach(action);
+      return;
+    }
+    ReadAhead.forEach(
+        next ->
+            forEach(
+                entry -> {
+                  if (entry.count() > 0) {
+                    entry.rows();
+                  }
+                  next.accept(entry);
+                }),
+        action);
   }
 
   @Override

@@ -72,10 +72,7 @@ final class Turn {
             + ThreadLocalRandom.current().nextInt(1, IDS_IN_A_MILLISECOND);
     Logged logged =
         new Logged(head.last, source, to, entry.at(Cursor.after(id), false).with(Payload.none()));
-    ChangeLog.put(state, logged);
-    if (entry.count() > 0) {
-      ChangeLog.putRows(state, id, entry.payload());
-    }
+    ChangeLog.add(state, logged, entry.payload());
     head.note(logged);
     last = logged;
     return id;

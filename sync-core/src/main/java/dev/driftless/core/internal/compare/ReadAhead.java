@@ -1,6 +1,5 @@
 package dev.driftless.core.internal.compare;
 
-import dev.driftless.core.Rows;
 import dev.driftless.core.Scan;
 import dev.driftless.core.SyncException;
 import dev.driftless.core.internal.LogContext;
@@ -71,13 +70,16 @@ public final class ReadAhead<T> implements AutoCloseable {
 
   /** A scan that reads on its own thread while its pages are being used. */
   public static Scan of(Scan scan) {
-    return pages -> {
-      try (ReadAhead<Rows> ahead = new ReadAhead<>(scan::read)) {
-        for (Rows page = ahead.take(); page != null; page = ahead.take()) {
-          pages.accept(page);
-        }
+    return pages -> forEach(scan::read, pages);
+  }
+
+  /** Hands each item of a producer to an action, on the caller's thread. */
+  public static <T> void forEach(Consumer<Consumer<T>> producer, Consumer<T> action) {
+    try (ReadAhead<T> ahead = new ReadAhead<>(producer)) {
+      for (T item = ahead.take(); item != null; item = ahead.take()) {
+        action.accept(item);
       }
-    };
+    }
   }
 
   /** Stops the producer at its next item, and waits for that. */
