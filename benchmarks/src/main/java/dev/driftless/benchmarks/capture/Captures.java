@@ -54,15 +54,16 @@ public final class Captures {
   }
 
   private Workload nodes() {
-    Contestant pull = new NodePair("driftless-pull", false);
-    Contestant push = new NodePair("driftless-push", true);
+    Contestant pull = new NodePair("driftless-pull", false, rows);
+    Contestant push = new NodePair("driftless-push", true, rows);
+    Contestant starting = new NodePair("driftless-pull-with-start", false, 0);
     Contestant peer = new SymmetricDs(backlog.lastKey());
     return new Race(
         "P11",
         String.format(
             Locale.ROOT, "Replicate %,d changes between two nodes over HTTP", backlog.changes()),
         () -> new DrainCourse(pairs(), backlog),
-        List.of(pull, push, peer),
+        List.of(pull, push, starting, peer),
         List.of(
             new Goal(Goal.Kind.SPEED_AT_LEAST, 10, pull, List.of(peer)),
             new Goal(Goal.Kind.SPEED_AT_LEAST, 10, push, List.of(peer))));

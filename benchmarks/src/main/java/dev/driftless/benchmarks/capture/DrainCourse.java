@@ -14,7 +14,8 @@ record DrainCourse(Pairs pairs, Backlog backlog) implements Workload.Course {
   @Override
   public Route reset(Contestant contestant) {
     pairs.close();
-    return pairs.open(contestant, this::writeBacklog);
+    return pairs.open(
+        contestant, ((Follower) contestant).writesBacklog() ? route -> {} : this::writeBacklog);
   }
 
   private void writeBacklog(Route route) {

@@ -14,6 +14,11 @@ interface Follower extends Contestant {
   /** Removes what would keep the databases from being dropped. */
   default void uninstall(Route route) {}
 
+  /** Whether its command writes the backlog, before it starts its clock. */
+  default boolean writesBacklog() {
+    return false;
+  }
+
   /** What has to be equal in the source and the target. */
   default Checksum checksum(TestDatabase database) {
     return Checksum.of(database);

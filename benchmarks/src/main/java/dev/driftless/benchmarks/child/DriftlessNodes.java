@@ -1,42 +1,54 @@
 package dev.driftless.benchmarks.child;
 
-import static java.util.stream.Collectors.joining;
-
 import dev.driftless.jdbc.Database;
-import dev.driftless.replication.Child;
 import dev.driftless.replication.Flow;
 import dev.driftless.replication.Node;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
+import java.sql.Connection;
+import java.sql.SQLException;
 
 /**
- * A root and its child in one JVM, over HTTP on loopback. Arguments: the child's key, and whether
- * the source is the child.
+ * A root and its child in one JVM, over HTTP on loopback. Arguments: the child's key, whether the
+ * source is the child, and the rows of a backlog to write once the nodes are up. With 0 rows the
+ * backlog waits already, and the start is timed too.
  */
 public final class DriftlessNodes {
   private DriftlessNodes() {}
 
-  public static void main(String[] args) throws IOException {
-    long nanos =
-        round(
-            Endpoint.fromEnvironment(Endpoint.SOURCE),
-            Endpoint.fromEnvironment(Endpoint.TARGET),
-            args[0],
-            Boolean.parseBoolean(args[1]),
-            false);
-    new Lap(nanos, 0).report();
+  /** What is done with the two nodes. */
+  public interface Session {
+    void run(Node hq, Node shop) throws SQLException;
   }
 
-  /**
-   * Returns the nanoseconds from before the first connection until the round is over and all is
-   * closed.
-   */
-  public static long round(
-      Endpoint source, Endpoint target, String key, boolean push, boolean joining) {
+  public static void main(String[] args) throws IOException, SQLException {
+    Endpoint source = Endpoint.fromEnvironment(Endpoint.SOURCE);
+    int rows = Integer.parseInt(args[2]);
+    long[] lap = {System.nanoTime(), 0};
+    with(
+        source,
+        Endpoint.fromEnvironment(Endpoint.TARGET),
+        args[0],
+        Boolean.parseBoolean(args[1]),
+        (hq, shop) -> {
+          if (rows > 0) {
+            try (Connection application = source.connect()) {
+              new Backlog(rows).write(application);
+            }
+            lap[0] = System.nanoTime();
+          }
+          shop.sync();
+          lap[1] = System.nanoTime();
+        });
+    new Lap(lap[1] - lap[0], 0).report();
+  }
+
+  public static void with(
+      Endpoint source, Endpoint target, String key, boolean push, Session session)
+      throws SQLException {
     Endpoint above = push ? target : source;
     Endpoint below = push ? source : target;
-    long start = System.nanoTime();
     try (Database upper = Database.connect(above.url(), above.user(), above.password());
         Database lower = Database.connect(below.url(), below.user(), below.password());
         Node hq =
@@ -47,15 +59,7 @@ public final class DriftlessNodes {
                 .build();
         Node shop =
             Node.child(lower, "SHOP", "http://127.0.0.1:" + hq.address().getPort(), key).build()) {
-      if (joining) {
-        hq.register(Child.named("SHOP", key));
-      }
-      shop.sync();
-      if (joining) {
-        hq.purge();
-        shop.purge();
-      }
+      session.run(hq, shop);
     }
-    return System.nanoTime() - start;
   }
 }
