@@ -83,7 +83,7 @@ public final class H2 implements Dialect {
     String text =
         String.valueOf(e.getMessage())
             .split("; SQL statement:", 2)[0]
-            .replaceAll("(?s) VALUES \\( /\\*.*", "\"");
+            .replaceAll("(?s)( VALUES)? \\( /\\*.*", "\"");
     Matcher column = TOO_LONG.matcher(text);
     return new Fault(cause, state, text, column.find() ? column.group(1) : "", -1);
   }

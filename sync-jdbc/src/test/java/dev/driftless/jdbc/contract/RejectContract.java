@@ -83,6 +83,21 @@ abstract class RejectContract extends Contract {
     assertThat(target.rows("#a")).hasSize(n - 1).contains("1 2 0");
   }
 
+  @ParameterizedTest
+  @ValueSource(strings = {"int", "bigint", "varchar(9)"})
+  void aClashShowsNoValueOfTheOtherRow(String keyType) {
+    target.execute(
+        "CREATE TABLE #a (id %s PRIMARY KEY, code varchar(9) UNIQUE, v varchar(9))"
+            .formatted(keyType),
+        "INSERT INTO #a VALUES ('1', 'taken', 's3cret')");
+    TableSchema a = schema("#a", Kind.TEXT, "code", "v");
+    List<Row> clashing = List.of(a.row(1, "free", "new"), a.row(2, "taken", "new"));
+
+    assertThat(writer().insert().write(clashing, 2).rejects())
+        .hasSize(2)
+        .allSatisfy(reject -> assertThat(reject.reason()).doesNotContain("s3cret"));
+  }
+
   @Test
   void theRowPastTheBudgetRollsItsUnitBack() {
     target.execute("CREATE TABLE #a (id int PRIMARY KEY, n int CHECK (n > 2))");
