@@ -124,7 +124,7 @@ class DocumentationTest {
   @ParameterizedTest
   @MethodSource("blocks")
   void theCodeCompilesAndRuns(String code, @TempDir Path folder) throws Exception {
-    Path source = Files.writeString(folder.resolve("Block.java"), FRAME.formatted(code));
+    Path source = Files.writeString(folder.resolve("Block.java"), FRAME.formatted(ending(code)));
     ByteArrayOutputStream errors = new ByteArrayOutputStream();
     int status =
         ToolProvider.getSystemJavaCompiler()
@@ -185,6 +185,13 @@ class DocumentationTest {
         assertThat(to.tables()).isNotEmpty().allMatch(table -> dwh.count(table.name()) > 0);
       }
     }
+  }
+
+  /** Interrupts the call that would wait for good. */
+  private static String ending(String code) {
+    return code.replaceAll(
+        "\\w+\\.runUntilClosed\\(\\);",
+        "try { Thread.currentThread().interrupt(); $0 } catch (InterruptedException expected) {}");
   }
 
   @ParameterizedTest

@@ -6,6 +6,7 @@ import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.concurrent.CountDownLatch;
 import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
@@ -27,6 +28,7 @@ public final class Pipeline implements AutoCloseable {
   private final Runs runs;
   private final Installation installation;
   private final Monitor monitor;
+  private final CountDownLatch closed = new CountDownLatch(1);
   private volatile @Nullable Background background;
 
   Pipeline(
@@ -86,6 +88,17 @@ public final class Pipeline implements AutoCloseable {
             timing);
     background = started;
     started.start();
+  }
+
+  /**
+   * Like {@link #start()}, for a program that has nothing else to do: it returns once another
+   * thread has closed the pipeline.
+   *
+   * @throws InterruptedException if the wait is interrupted, which leaves the pipeline running
+   */
+  public void runUntilClosed() throws InterruptedException {
+    start();
+    closed.await();
   }
 
   /**
@@ -239,5 +252,6 @@ public final class Pipeline implements AutoCloseable {
     if (started != null) {
       started.join();
     }
+    closed.countDown();
   }
 }

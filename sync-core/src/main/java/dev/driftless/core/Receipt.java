@@ -3,6 +3,7 @@ package dev.driftless.core;
 import java.util.NavigableMap;
 import java.util.Optional;
 import java.util.TreeMap;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /** A transport's answer for one batch: all rows were taken, but for those it rejects. Immutable. */
@@ -50,6 +51,17 @@ public final class Receipt {
   /** This receipt with one more row rejected, by its position in the batch, from 0. */
   public Receipt reject(int row, String why) {
     return new Receipt(this, row, why, unit, lost);
+  }
+
+  /** This receipt with each row of the batch rejected that passes a test, deletions included. */
+  public Receipt rejectIf(ChangeBatch batch, Predicate<Row> test, String why) {
+    Receipt receipt = this;
+    for (int row = 0; row < batch.rows().count(); row++) {
+      if (test.test(batch.rows().get(row))) {
+        receipt = receipt.reject(row, why);
+      }
+    }
+    return receipt;
   }
 
   /** The reason for each rejected row, by its position. */

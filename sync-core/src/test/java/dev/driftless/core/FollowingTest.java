@@ -10,6 +10,8 @@ import dev.driftless.core.SyncReport.Outcome;
 import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.FutureTask;
+import java.util.concurrent.TimeUnit;
 import org.junit.jupiter.api.Test;
 
 class FollowingTest extends StartedFixture {
@@ -22,6 +24,24 @@ class FollowingTest extends StartedFixture {
     untilTargetHas(1, 2);
     assertThat(capture.opens).hasValue(1);
     assertThat(pipeline.status().state()).isEqualTo(State.RUNNING);
+  }
+
+  @Test
+  void runUntilClosedFollowsAndReturnsOnlyOnceItIsClosed() throws Exception {
+    Pipeline pipeline = build(intoTarget(capture));
+    FutureTask<State> main =
+        new FutureTask<>(
+            () -> {
+              pipeline.runUntilClosed();
+              return pipeline.status().state();
+            });
+    new Thread(main).start();
+    feed.unit(person(1));
+    untilTargetHas(1);
+    assertThat(main).isNotDone();
+
+    pipeline.close();
+    assertThat(main.get(1, TimeUnit.MINUTES)).isEqualTo(State.CLOSED);
   }
 
   @Test

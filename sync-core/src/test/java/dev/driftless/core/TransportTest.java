@@ -129,6 +129,20 @@ class TransportTest extends PipelineFixture {
   }
 
   @Test
+  void aReceiptRejectsTheRowsThatPassATest() {
+    feed.unit(person(1), person(2), PEOPLE.deletion(3), person(4));
+    Transport transport =
+        batch ->
+            Receipt.accepted()
+                .rejectIf(batch, Row::isDeletion, "in use")
+                .rejectIf(batch, row -> row.getInt("id") % 2 == 0, "even");
+
+    assertThat(run(over(feed, transport).pageSize(10, 1000).continueOnErrors(3)).rejects())
+        .map(Reject::toString)
+        .containsExactly("people [id=2]: even", "people [id=3]: in use", "people [id=4]: even");
+  }
+
+  @Test
   void aRejectThatTheNextBatchMendsIsNotKeptForReplay() {
     feed.unit(People.bad(1), person(1));
     Transport transport =

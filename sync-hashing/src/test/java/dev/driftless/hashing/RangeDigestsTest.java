@@ -6,7 +6,6 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import dev.driftless.core.Pipeline;
 import dev.driftless.core.PipelineBuilder;
 import dev.driftless.jdbc.Database;
-import dev.driftless.jdbc.JdbcWriter;
 import dev.driftless.testkit.Engine;
 import dev.driftless.testkit.SlowLink;
 import java.io.IOException;
@@ -136,7 +135,7 @@ class RangeDigestsTest {
           Pipeline.named("hashes")
               .from(RowHashes.of(far.table("a")))
               .toRows(row -> {})
-              .state(JdbcWriter.into(site.database).stateStore().orElseThrow());
+              .state(site.database.stateStore());
       Contract.run(pipeline);
       long before = link.bytes();
 

@@ -136,9 +136,7 @@ abstract class VerifyContract extends Contract {
     create();
     FakeApi api = new FakeApi();
     PipelineBuilder pipeline =
-        pipeline("#pipeline", load().replacing())
-            .to(api)
-            .state(JdbcWriter.into(target.database).stateStore().orElseThrow());
+        pipeline("#pipeline", load().replacing()).to(api).state(target.database.stateStore());
     run(pipeline);
     source.execute("DELETE FROM #a WHERE id = 1");
     run(pipeline);

@@ -1,6 +1,9 @@
 package dev.driftless.jdbc;
 
+import static java.util.Objects.requireNonNull;
+
 import com.zaxxer.hikari.HikariDataSource;
+import dev.driftless.core.StateStore;
 import dev.driftless.core.SyncException;
 import dev.driftless.core.internal.Names;
 import dev.driftless.jdbc.dialect.Catalog;
@@ -10,6 +13,7 @@ import dev.driftless.jdbc.internal.Connections;
 import dev.driftless.jdbc.internal.Dialects;
 import dev.driftless.jdbc.internal.Pools;
 import dev.driftless.jdbc.internal.read.Source;
+import dev.driftless.jdbc.internal.state.JdbcStateStore;
 import java.util.List;
 import java.util.Set;
 import javax.sql.DataSource;
@@ -47,7 +51,12 @@ public final class Database implements AutoCloseable {
 
   public static Database connect(
       String url, @Nullable String user, @Nullable String password, Timeouts timeouts) {
-    HikariDataSource pool = Pools.open(url, user, password, timeouts.connect());
+    HikariDataSource pool =
+        Pools.open(
+            requireNonNull(url, "The database's URL is null").strip(),
+            user,
+            password,
+            timeouts.connect());
     try {
       return over(pool, timeouts, Dialects.of(pool), pool);
     } catch (RuntimeException e) {
@@ -119,6 +128,14 @@ public final class Database implements AutoCloseable {
    */
   public Table query(String name, String sql) {
     return new Table(Source.query(connections, new TableName(schema, name), sql));
+  }
+
+  /**
+   * The {@code driftless_*} tables of its schema, as the state of a pipeline that delivers to a
+   * transport or a lambda. They are created at first use.
+   */
+  public StateStore stateStore() {
+    return new JdbcStateStore(connections, schema);
   }
 
   /** For the library's own modules. */

@@ -106,7 +106,7 @@ public final class JdbcWriter implements BatchWriter {
     return pageSize;
   }
 
-  /** The state tables in the target. A pipeline with another destination can use them too. */
+  /** The state tables in the target. */
   @Override
   public Optional<StateStore> stateStore() {
     return Optional.of(store);

@@ -7,7 +7,6 @@ import dev.driftless.cdc.Watermark;
 import dev.driftless.core.Pipeline;
 import dev.driftless.core.PipelineBuilder;
 import dev.driftless.jdbc.Database;
-import dev.driftless.jdbc.JdbcWriter;
 import dev.driftless.testkit.Engine;
 import java.util.List;
 import java.util.function.Consumer;
@@ -42,7 +41,7 @@ abstract class CostContract extends Contract {
               Pipeline.named(column)
                   .from(Watermark.of(database.table(source.name("#a")), column))
                   .toRows(row -> {})
-                  .state(JdbcWriter.into(target.database).stateStore().orElseThrow());
+                  .state(target.database.stateStore());
       try (Database own =
           Database.connect(source.plain.url(), source.plain.user(), source.plain.password())) {
         assertThat(run(polling.apply(own)).written()).isEqualTo(100_000);

@@ -31,6 +31,9 @@ public final class Names {
 
   /** Like {@link #match}, but no match is an error that lists the candidates. */
   public static String require(Collection<String> candidates, String name, String what) {
+    if (candidates.isEmpty()) {
+      throw new Misuse("No %s is named %s. There are none at all".formatted(what, name));
+    }
     return match(candidates, name, what)
         .orElseThrow(
             () ->

@@ -9,12 +9,29 @@ import dev.driftless.jdbc.sqlite.Sqlite;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.time.Duration;
+import java.util.Map;
 import javax.sql.DataSource;
 
 /** The one place that knows which kinds of database there are. */
 public final class Dialects {
-  static final String SUPPORTED =
+  private static final String SUPPORTED =
       "Driftless supports PostgreSQL, MariaDB, MySQL, SQLite, H2, SQL Server and Oracle";
+  private static final Map<String, String> DRIVERS =
+      Map.of(
+          "postgresql",
+          "org.postgresql:postgresql",
+          "mariadb",
+          "org.mariadb.jdbc:mariadb-java-client",
+          "mysql",
+          "com.mysql:mysql-connector-j",
+          "sqlite",
+          "org.xerial:sqlite-jdbc",
+          "h2",
+          "com.h2database:h2",
+          "sqlserver",
+          "com.microsoft.sqlserver:mssql-jdbc",
+          "oracle",
+          "com.oracle.database.jdbc:ojdbc17");
 
   private Dialects() {}
 
@@ -40,6 +57,12 @@ public final class Dialects {
     } catch (SQLException e) {
       throw new SyncException("Cannot connect to the database: " + e.getMessage(), e);
     }
+  }
+
+  /** What to do when no driver takes a kind of URL. */
+  static String driverAdvice(String kind) {
+    String driver = DRIVERS.get(kind);
+    return driver == null ? SUPPORTED : "Check the URL, and that the project depends on " + driver;
   }
 
   /** Sets what a pool needs for one kind of URL before any connection exists. */

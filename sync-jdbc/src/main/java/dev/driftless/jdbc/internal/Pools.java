@@ -35,7 +35,7 @@ public final class Pools {
     } catch (SQLException e) {
       throw new IllegalArgumentException(
           "No JDBC driver on the class path takes this jdbc:%s URL. %s"
-              .formatted(kind.group(1), Dialects.SUPPORTED));
+              .formatted(kind.group(1), Dialects.driverAdvice(kind.group(1))));
     }
     HikariConfig config = new HikariConfig();
     config.setPoolName("driftless-" + kind.group(1) + "-" + POOLS.incrementAndGet());

@@ -9,12 +9,14 @@ import java.io.IOException;
 import java.lang.reflect.Proxy;
 import java.net.InetAddress;
 import java.net.ServerSocket;
+import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.DatabaseMetaData;
 import java.time.Duration;
 import javax.sql.DataSource;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
+import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
@@ -70,5 +72,26 @@ class DatabaseTest {
           .hasMessageContaining("Cannot connect")
           .satisfies(DatabaseTest::assertNoSecret);
     }
+  }
+
+  @Test
+  void aUrlThatItsDriverDoesNotTakeNamesTheDependency() {
+    assertThatThrownBy(() -> Database.connect("jdbc:sqlserver;password=s3cret"))
+        .hasMessageContaining("com.microsoft.sqlserver:mssql-jdbc")
+        .satisfies(DatabaseTest::assertNoSecret);
+  }
+
+  @Test
+  void aUrlFromASettingThatIsMissingIsRefusedAsNull() {
+    assertThatThrownBy(() -> Database.connect(null)).hasMessage("The database's URL is null");
+  }
+
+  @Test
+  void aUrlFromAFileOpensTheSameDatabaseWithItsLineEnd(@TempDir Path folder) {
+    Path file = folder.resolve("shop.db");
+    try (Database shop = Database.connect(" jdbc:sqlite:" + file + "\r\n")) {
+      assertThatThrownBy(() -> shop.table("orders")).hasMessageEndingWith("There are none at all");
+    }
+    assertThat(folder.toFile().list()).containsExactly("shop.db");
   }
 }
