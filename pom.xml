@@ -25,6 +25,7 @@
     <module>sync-replication</module>
     <module>vendor-tests</module>
     <module>examples</module>
+    <module>examples/spring-boot</module>
     <module>packaging</module>
     <module>benchmarks</module>
   </modules>

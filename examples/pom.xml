@@ -58,6 +58,9 @@
   <profiles>
     <profile>
       <id>demo</id>
+      <properties>
+        <example>Demo</example>
+      </properties>
       <build>
         <plugins>
           <plugin>
@@ -74,7 +77,7 @@
                   <arguments>
                     <argument>-classpath</argument>
                     <classpath/>
-                    <argument>dev.driftless.examples.Demo</argument>
+                    <argument>dev.driftless.examples.${example}</argument>
                   </arguments>
                 </configuration>
               </execution>
