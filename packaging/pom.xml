@@ -9,13 +9,12 @@
     <version>0.1.0-SNAPSHOT</version>
   </parent>
   <artifactId>packaging</artifactId>
+  <packaging>pom</packaging>
   <description>Checks of the jars that a host gets</description>
 
   <properties>
     <maven.install.skip>true</maven.install.skip>
     <maven.deploy.skip>true</maven.deploy.skip>
-    <maven.main.skip>true</maven.main.skip>
-    <jar.skipIfEmpty>true</jar.skipIfEmpty>
   </properties>
 
   <dependencies>
@@ -35,6 +34,17 @@
 
   <build>
     <plugins>
+      <plugin>
+        <artifactId>maven-compiler-plugin</artifactId>
+        <executions>
+          <execution>
+            <id>default-testCompile</id>
+            <goals>
+              <goal>testCompile</goal>
+            </goals>
+          </execution>
+        </executions>
+      </plugin>
       <plugin>
         <artifactId>maven-dependency-plugin</artifactId>
         <executions>
@@ -56,10 +66,23 @@
         <executions>
           <execution>
             <!-- Before this phase the modules are folders, and not yet jars. -->
-            <id>default-test</id>
             <phase>integration-test</phase>
+            <goals>
+              <goal>test</goal>
+            </goals>
           </execution>
         </executions>
+      </plugin>
+      <plugin>
+        <groupId>com.diffplug.spotless</groupId>
+        <artifactId>spotless-maven-plugin</artifactId>
+        <configuration>
+          <java>
+            <includes>
+              <include>**/src/**/*.java</include>
+            </includes>
+          </java>
+        </configuration>
       </plugin>
     </plugins>
   </build>
