@@ -216,7 +216,7 @@ public final class Pipeline implements AutoCloseable {
   }
 
   /** Like {@link #rejects()}, and reads no more than so many. */
-  public List<Reject> rejects(int atMost) {
+  public List<Reject> firstRejects(int atMost) {
     if (atMost < 1) {
       throw new IllegalArgumentException("atMost must be at least 1, not " + atMost);
     }

@@ -36,7 +36,7 @@ class PipelineMetricsTest extends StartedFixture {
     pipeline.resume();
     pipeline.runOnce();
     until(() -> gauge("backlog") == 0);
-    assertThat(pipeline.rejects(1)).hasSize(1).allMatch(reject -> reject.table().equals("people"));
+    assertThat(pipeline.firstRejects(1)).map(Reject::table).containsExactly("people");
   }
 
   @Test
