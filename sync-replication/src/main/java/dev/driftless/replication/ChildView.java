@@ -3,6 +3,7 @@ package dev.driftless.replication;
 import dev.driftless.cdc.internal.queue.Stamp;
 import dev.driftless.core.Row;
 import dev.driftless.core.Rows;
+import dev.driftless.core.SyncException;
 import java.util.BitSet;
 import java.util.List;
 import java.util.Map;
@@ -33,7 +34,8 @@ final class ChildView {
                   for (Row row : entry.rows()) {
                     if (row.isDeletion() || passes(filter, row)) {
                       rows.add(row);
-                    } else if (!Stamp.isInsert(Entry.stamp(row))) {
+                    } else if (!Stamp.isInsert(Entry.stamp(row))
+                        || logged.cursor().id() <= link.snapshotEnd) {
                       rows.add(Present.deletion(row));
                     }
                   }
@@ -51,8 +53,19 @@ final class ChildView {
         .orElse(entry);
   }
 
-  private static boolean passes(Predicate<Row> filter, Row row) {
-    return HostFailure.guard("row filter", () -> filter.test(row));
+  private boolean passes(Predicate<Row> filter, Row row) {
+    try {
+      return HostFailure.guard("row filter", () -> filter.test(row));
+    } catch (HostFailure e) {
+      throw new SyncException(
+          "It is not known whether "
+              + row
+              + " is for "
+              + child.globalName()
+              + ". "
+              + e.getMessage(),
+          e);
+    }
   }
 
   private Entry withoutBeaten(Entry entry) {

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import dev.driftless.core.SyncException;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Consumer;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
@@ -151,17 +152,25 @@ final class Downlink implements AutoCloseable {
   private ChildSnapshot take(NodeInfo child, boolean withRows) {
     long position = site.store.head().last;
     Link link = link();
-    Uplink above = uplink;
-    return ChildSnapshot.take(
-        site,
-        child,
-        position,
-        link,
-        !withRows
-            ? pages -> {}
-            : site.settings.blind()
-                ? requireNonNull(above)::relaySnapshot
-                : pages -> ChildSnapshot.readTables(site, pages));
+    return ChildSnapshot.take(site, child, position, link, withRows ? this::readRows : pages -> {});
+  }
+
+  private void readRows(Consumer<Entry> pages) {
+    if (site.settings.blind()) {
+      requireNonNull(uplink).relaySnapshot(pages);
+    } else {
+      ChildSnapshot.readTables(site, pages);
+    }
+    if (!site.settings.filters().isEmpty()) {
+      // The child may now get a row whose insert is yet to be logged, with values that fail its
+      // filter.
+      if (site.settings.blind()) {
+        requireNonNull(uplink).round(false);
+      } else {
+        intake.local().capture(false);
+      }
+      site.store.change(turn -> turn.link(name).snapshotEnd = turn.head.last);
+    }
   }
 
   private void dropSnapshot() {

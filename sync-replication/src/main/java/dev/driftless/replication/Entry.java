@@ -20,6 +20,7 @@ import java.util.List;
  * @param base the id in the receiver's log up to which the sender had its changes. Later ones are
  *     concurrent with these.
  * @param shift what turns the stamps into times of the node that holds the entry
+ * @param triggers a hash of the names of the table's own triggers where the rows were written
  * @param ends whether it is the last of a transaction
  */
 record Entry(
@@ -28,9 +29,13 @@ record Entry(
     String origin,
     long base,
     long shift,
+    int triggers,
     int count,
     boolean ends,
     Payload payload) {
+  /** The base of rows that a node's foreign keys have changed, after a deletion from its parent. */
+  static final long CASCADED = -1;
+
   /** The base of rows that a node had before it joined. */
   static final long JOINING = 0;
 
@@ -43,11 +48,19 @@ record Entry(
 
   static Entry of(String table, String origin, long base, Rows rows) {
     return new Entry(
-        Cursor.after(0), table, origin, base, 0, rows.count(), false, new Payload(rows));
+        Cursor.after(0),
+        table,
+        origin,
+        base,
+        0,
+        0,
+        rows.count(),
+        false,
+        new Payload(Padding.removed(rows)));
   }
 
   static Entry mark(Cursor cursor, boolean ends) {
-    return new Entry(cursor, "", "", 0, 0, 0, ends, Payload.none());
+    return new Entry(cursor, "", "", 0, 0, 0, 0, ends, Payload.none());
   }
 
   Rows rows() {
@@ -57,7 +70,8 @@ record Entry(
   Entry with(Rows rows) {
     return rows.equals(rows())
         ? this
-        : new Entry(cursor, table, origin, base, shift, rows.count(), ends, new Payload(rows));
+        : new Entry(
+            cursor, table, origin, base, shift, triggers, rows.count(), ends, new Payload(rows));
   }
 
   Entry with(Row row) {
@@ -65,19 +79,23 @@ record Entry(
   }
 
   Entry with(Payload other) {
-    return new Entry(cursor, table, origin, base, shift, count, ends, other);
+    return new Entry(cursor, table, origin, base, shift, triggers, count, ends, other);
   }
 
   Entry at(Cursor place, boolean last) {
-    return new Entry(place, table, origin, base, shift, count, last, payload);
+    return new Entry(place, table, origin, base, shift, triggers, count, last, payload);
   }
 
   Entry based(long id) {
-    return new Entry(cursor, table, origin, id, shift, count, ends, payload);
+    return new Entry(cursor, table, origin, id, shift, triggers, count, ends, payload);
   }
 
   Entry shifted(long millis) {
-    return new Entry(cursor, table, origin, base, shift + millis, count, ends, payload);
+    return new Entry(cursor, table, origin, base, shift + millis, triggers, count, ends, payload);
+  }
+
+  Entry writtenUnder(int names) {
+    return new Entry(cursor, table, origin, base, shift, names, count, ends, payload);
   }
 
   static long stamp(Row row) {
@@ -104,6 +122,7 @@ record Entry(
         .putString(origin)
         .putLong(base)
         .putLong(shift)
+        .putInt(triggers)
         .putInt(count)
         .putBoolean(ends)
         .putBytes(payload.bytes());
@@ -116,6 +135,7 @@ record Entry(
         in.nextString(),
         in.nextLong(),
         in.nextLong(),
+        in.nextInt(),
         in.nextInt(),
         in.nextBoolean(),
         new Payload(in.nextBytes(), maxBytes));

@@ -26,6 +26,9 @@ final class Head {
   /** The tables have changed in ways that the log before this id does not tell. */
   long resetAt;
 
+  /** Deletions up to here may have been taken out of the {@link Versions}. */
+  long forgotten;
+
   long pulled;
   long pushed;
 
@@ -43,6 +46,7 @@ final class Head {
       head.last = in.nextLong();
       head.indexed = in.nextLong();
       head.resetAt = in.nextLong();
+      head.forgotten = in.nextLong();
       head.pulled = in.nextLong();
       head.pushed = in.nextLong();
       head.captures = in.nextLong();
@@ -58,7 +62,8 @@ final class Head {
 
   void store(StateTransaction state) {
     WireWriter out = Encoding.begin();
-    LongStream.of(last, indexed, resetAt, pulled, pushed, captures).forEach(out::putLong);
+    LongStream.of(last, indexed, resetAt, forgotten, pulled, pushed, captures)
+        .forEach(out::putLong);
     out.putBoolean(needsReload).putInt(tables.size());
     tables.forEach(
         (table, latest) ->

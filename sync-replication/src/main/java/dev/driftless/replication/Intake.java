@@ -41,7 +41,7 @@ record Intake(Site site, LocalChanges local) {
   private void judge(NodeInfo child, Parcel parcel, Turn turn, TableWrites writes, boolean again) {
     Judge judge = new Judge(site, turn, child, writes, again);
     parcel.forEachUnpacked(judge::take);
-    writes.settle(true);
+    writes.settle(Effects.Of.CHILD);
     judge.corrections.send();
   }
 
@@ -77,7 +77,7 @@ record Intake(Site site, LocalChanges local) {
             parcel.forEachUnpacked(take);
           }
           turn.head.pulled = position;
-          writes.settle(!snapshot);
+          writes.settle(snapshot ? Effects.Of.SNAPSHOT : Effects.Of.PARENT);
           reportKept(turn);
           if (snapshot) {
             turn.head.needsReload = false;
@@ -142,7 +142,7 @@ record Intake(Site site, LocalChanges local) {
         Logged.HERE,
         (parcel, turn, writes) -> {
           parcel.forEach(writes::write);
-          writes.settle(true);
+          writes.settle(site.settings.root() ? Effects.Of.CHILD : Effects.Of.PARENT);
         });
     site.children()
         .forEach(
@@ -195,7 +195,12 @@ record Intake(Site site, LocalChanges local) {
                 Entry entry = change.entry();
                 Pager pager =
                     pagers.computeIfAbsent(
-                        List.of(entry.origin(), entry.base(), entry.shift(), change.row().schema()),
+                        List.of(
+                            entry.origin(),
+                            entry.base(),
+                            entry.shift(),
+                            entry.triggers(),
+                            change.row().schema()),
                         group ->
                             new Pager(
                                 change.row().schema(),

@@ -40,6 +40,9 @@ final class Link {
   /** It has to reload unless it is at this id or beyond. */
   long reloadAt;
 
+  /** Its last snapshot may have had the rows of entries up to this id. */
+  long snapshotEnd;
+
   private Link(String child) {
     this.child = child;
   }
@@ -55,13 +58,14 @@ final class Link {
       link.overtook = in.nextLong();
       link.corrected = in.nextLong();
       link.reloadAt = in.nextLong();
+      link.snapshotEnd = in.nextLong();
     }
     return link;
   }
 
   void store(StateTransaction state) {
     WireWriter out = Encoding.begin();
-    LongStream.of(received, restoredAt, lostAt, overtook, corrected, reloadAt)
+    LongStream.of(received, restoredAt, lostAt, overtook, corrected, reloadAt, snapshotEnd)
         .forEach(out::putLong);
     state.put(SPACE, List.of(new StateEntry(Encoding.key(child), out.finishUncompressed())));
   }

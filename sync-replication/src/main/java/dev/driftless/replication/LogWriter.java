@@ -41,7 +41,10 @@ record LogWriter(Site site) implements BatchWriter {
 
   /** Logs rows whose writes a trigger has seen. */
   static void append(Site site, Turn turn, String table, Rows rows) {
-    Entry entry = Entry.of(table, site.globalName(), base(turn), rows).shifted(site.store.skew());
+    Entry entry =
+        Entry.of(table, site.globalName(), base(turn), rows)
+            .shifted(site.store.skew())
+            .writtenUnder(site.tables().triggers(table).hashCode());
     Kept rejected = turn.kept(Logged.HERE);
     BitSet unaware = new BitSet();
     if (!rejected.isEmpty()) {
@@ -50,8 +53,10 @@ record LogWriter(Site site) implements BatchWriter {
       IntStream.range(0, ids.size()).filter(i -> rejected.remove(ids.get(i))).forEach(unaware::set);
     }
     Stream.of(
-            entry.with(rows.filter(i -> !unaware.get(i))),
-            entry.with(rows.filter(unaware::get)).based(Math.min(entry.base(), Entry.UNINFORMED)))
+            entry.with(entry.rows().filter(i -> !unaware.get(i))),
+            entry
+                .with(entry.rows().filter(unaware::get))
+                .based(Math.min(entry.base(), Entry.UNINFORMED)))
         .filter(part -> part.count() > 0)
         .forEach(part -> turn.append(Logged.HERE, Logged.ALL, part));
   }

@@ -23,9 +23,13 @@ record Logged(long previous, String source, String to, Entry entry) {
         && (to.equals(neighbor) || (to.equals(ALL) && !source.equals(neighbor)));
   }
 
-  /** Whether it tells of writes, and does not just repeat rows for one child. */
+  /**
+   * Whether it tells of writes, and does not just repeat rows for one child or report a cascade.
+   */
   boolean isNews() {
-    return entry.count() > 0 && (to.equals(ALL) || to.equals(PARENT));
+    return entry.count() > 0
+        && entry.base() != Entry.CASCADED
+        && (to.equals(ALL) || to.equals(PARENT));
   }
 
   byte[] encode() {

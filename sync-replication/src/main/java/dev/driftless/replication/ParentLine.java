@@ -11,7 +11,9 @@ import dev.driftless.transport.wire.WireReader;
 import dev.driftless.transport.wire.WireWriter;
 import java.net.URI;
 import java.net.URISyntaxException;
+import java.util.HashSet;
 import java.util.Optional;
+import java.util.Set;
 import java.util.concurrent.TimeUnit;
 import java.util.function.UnaryOperator;
 import java.util.regex.Matcher;
@@ -29,6 +31,10 @@ final class ParentLine {
 
   private final Site site;
   private final ChannelClient client;
+  // Guarded by this.
+  private final Set<Thread> callers = new HashSet<>();
+  private boolean closed;
+
   private volatile String given;
   private volatile String current;
   private volatile Optional<String> registered;
@@ -109,9 +115,34 @@ final class ParentLine {
   }
 
   WireReader call(int kind, UnaryOperator<WireWriter> request) {
-    return Encoding.open(
-        client.call(request.apply(Encoding.begin().putByte(kind)).finishUncompressed()),
-        site.settings.channel().maxBytes());
+    byte[] body = request.apply(Encoding.begin().putByte(kind)).finishUncompressed();
+    enter();
+    try {
+      return Encoding.open(client.call(body), site.settings.channel().maxBytes());
+    } finally {
+      leave();
+    }
+  }
+
+  private synchronized void enter() {
+    if (closed) {
+      throw new SyncException("Node " + site.settings.name() + " is closed");
+    }
+    callers.add(Thread.currentThread());
+  }
+
+  private synchronized void leave() {
+    callers.remove(Thread.currentThread());
+    if (closed) {
+      // The interrupt was for this call alone. It would harm the database's driver.
+      Thread.interrupted();
+    }
+  }
+
+  /** Gives up the calls that wait for the parent, and refuses further ones. */
+  synchronized void close() {
+    closed = true;
+    callers.forEach(Thread::interrupt);
   }
 
   /** Tries the host's URL and the registry's in turn, and stays with the one that answers. */

@@ -22,7 +22,7 @@ final class Present {
 
   /** The table's rows with these keys. */
   static Map<RowId, Row> inTable(Tables tables, Transaction tx, String table, Rows keys) {
-    return byId(tables, table, tables.get(table).read(tx, keys));
+    return byId(tables, table, Padding.removed(tables.get(table).read(tx, keys)));
   }
 
   private static Map<RowId, Row> byId(Tables tables, String table, Rows rows) {
@@ -52,7 +52,8 @@ final class Present {
     return found;
   }
 
-  private static Map<RowId, Row> inLog(Site site, Turn turn, String table, List<RowId> ids) {
+  /** The last writes of these rows that are still in the log. */
+  static Map<RowId, Row> inLog(Site site, Turn turn, String table, List<RowId> ids) {
     Map<RowId, Row> found = new HashMap<>();
     site.versions.find(turn, site.tables(), ids).entrySet().stream()
         .collect(

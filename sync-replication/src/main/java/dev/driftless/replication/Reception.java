@@ -20,6 +20,9 @@ final class Reception implements AutoCloseable {
   /** Bounds the connections and the memory that requests take, however many children there are. */
   private static final int AT_ONCE = 8;
 
+  /** The requests of one child that are answered in turn. It may run on several hosts. */
+  private static final int OF_ONE_CHILD = 3;
+
   private record Published(Protocol.Tree tree, long digest) {}
 
   final ChannelServer server;
@@ -27,6 +30,7 @@ final class Reception implements AutoCloseable {
   private final Intake intake;
   private final @Nullable Uplink uplink;
   private final Map<String, Downlink> links = new ConcurrentHashMap<>();
+  private final Map<String, Semaphore> places = new ConcurrentHashMap<>();
   private final Semaphore room = new Semaphore(AT_ONCE, true);
   private volatile @Nullable Published published;
   private volatile boolean closed;
@@ -50,8 +54,28 @@ final class Reception implements AutoCloseable {
         .orElse(List.of());
   }
 
+  /** A child that gives up on a slow request and asks again must not fill the room. */
   private byte[] answer(String caller, byte[] request) {
     long arrived = System.nanoTime();
+    Semaphore own = places.computeIfAbsent(caller, name -> new Semaphore(OF_ONE_CHILD));
+    if (!own.tryAcquire()) {
+      throw new PassingFault(
+          "Node "
+              + site.settings.name()
+              + " is still at work on an earlier request of "
+              + caller
+              + ", such as one for a snapshot");
+    }
+    try {
+      synchronized (own) {
+        return admit(caller, request, arrived);
+      }
+    } finally {
+      own.release();
+    }
+  }
+
+  private byte[] admit(String caller, byte[] request, long arrived) {
     room.acquireUninterruptibly();
     try {
       if (closed) {

@@ -1,14 +1,10 @@
 package dev.driftless.replication;
 
-import static java.util.Objects.requireNonNull;
-
-import dev.driftless.cdc.dialect.QueueTable;
 import dev.driftless.cdc.internal.queue.OwnWrites;
 import dev.driftless.cdc.internal.queue.Stamp;
 import dev.driftless.core.ChangeBatch;
 import dev.driftless.core.Origin;
 import dev.driftless.core.Outcomes;
-import dev.driftless.core.PageSize;
 import dev.driftless.core.Purpose;
 import dev.driftless.core.Reject;
 import dev.driftless.core.Row;
@@ -16,18 +12,13 @@ import dev.driftless.core.Rows;
 import dev.driftless.core.TableSchema;
 import dev.driftless.core.WriteUnit;
 import dev.driftless.core.WriterSession;
-import dev.driftless.core.internal.Spill;
 import dev.driftless.jdbc.JdbcWriter;
-import dev.driftless.jdbc.internal.Connections;
 import java.util.HashMap;
 import java.util.HashSet;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import java.util.stream.Collectors;
-import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -35,9 +26,6 @@ import org.jspecify.annotations.Nullable;
  * as the node's own changes. For one thread.
  */
 final class TableWrites implements Outcomes, AutoCloseable {
-  /** So many keys are compared in memory at once. */
-  private static final int KEYS_AT_ONCE = 200_000;
-
   private final Site site;
   private final Tables tables;
   private final Turn turn;
@@ -45,7 +33,8 @@ final class TableWrites implements Outcomes, AutoCloseable {
   private final @Nullable OwnWrites queues;
   private final Map<TableSchema, Optional<String>> refusals = new HashMap<>();
   private final Set<String> touched = new HashSet<>();
-  private final Spill written = new Spill();
+  private final Effects effects;
+  private final Spellings spellings;
   private final WriteUnit unit;
 
   /** Whether no row comes twice. */
@@ -57,6 +46,8 @@ final class TableWrites implements Outcomes, AutoCloseable {
     this.turn = turn;
     this.session = session;
     this.queues = queues;
+    this.effects = new Effects(site, turn, queues);
+    this.spellings = new Spellings(tables, turn.tx);
     this.unit = session.begin(turn.state, this);
   }
 
@@ -75,7 +66,8 @@ final class TableWrites implements Outcomes, AutoCloseable {
     if (!own.mustTakeFirst()) {
       parcel.forEach(
           entry -> {
-            if (entry.count() > 0 && tables.plan.goesUp(entry.table())) {
+            if (entry.count() > 0
+                && (tables.plan.goesUp(entry.table()) || entry.rows().deletionCount() > 0)) {
               tables.get(entry.table()).lock(turn.tx, entry.rows());
               turn.progress();
             }
@@ -108,15 +100,15 @@ final class TableWrites implements Outcomes, AutoCloseable {
     if (refusal.isPresent()) {
       rows.forEach(row -> keep(row, refusal.get()));
     } else {
-      unit.write(
-          new ChangeBatch(rows, Purpose.CHANGES, "", 0, 0, net, touched.add(entry.table()), false));
-      if (queues != null && tables.plan.goesUp(entry.table())) {
-        int[] key = rows.schema().keyPositions();
-        written.add(rows.project(rows.schema().select(key), key));
-      }
+      write(unit, entry.table(), spellings.unclaimed(entry.table(), rows));
+      effects.note(entry, rows);
     }
     rejected.store(turn.state);
     turn.progress();
+  }
+
+  private void write(WriteUnit into, String table, Rows rows) {
+    into.write(new ChangeBatch(rows, Purpose.CHANGES, "", 0, 0, net, touched.add(table), false));
   }
 
   /** Returns why the table cannot take such rows, as when it lacks one of their columns. */
@@ -165,92 +157,25 @@ final class TableWrites implements Outcomes, AutoCloseable {
   /**
    * Ends the writes, and takes them out of the queues.
    *
-   * @param effects whether to log what the database's own triggers and cascades have done to other
-   *     rows
    * @throws Overlap if the application has changed one of the written rows too
    */
-  void settle(boolean effects) {
+  void settle(Effects.Of cause) {
+    spellings.settle((table, rows) -> write(unit, table, rows), this::keep);
     unit.settle(null);
-    OwnWrites own = queues;
-    if (own == null || touched.isEmpty()) {
-      return;
-    }
-    List<QueueTable> filled = own.waiting(turn.tx);
-    boolean triggers = effects && hasOwnTriggers(filled);
-    try (Spill queued = new Spill()) {
-      filled.stream()
-          .filter(queue -> triggers || (effects && !queue.source().info().foreignKeys().isEmpty()))
-          .forEach(queue -> own.keys(turn.tx, queue, queued::add));
-      own.discard(turn.state, filled);
-      Set<RowId> waiting = new HashSet<>();
-      own.waiting(turn.tx)
-          .forEach(queue -> own.keys(turn.tx, queue, keys -> waiting.addAll(ids(keys))));
-      if (!waiting.isEmpty()) {
-        written.forEach(
-            keys -> {
-              if (ids(keys).stream().anyMatch(waiting::contains)) {
-                throw new Overlap();
-              }
-            });
-      }
-      Map<RowId, Row> others = new LinkedHashMap<>();
-      queued.forEach(
-          keys -> {
-            List<RowId> ids = ids(keys);
-            IntStream.range(0, ids.size())
-                .filter(i -> !waiting.contains(ids.get(i)))
-                .forEach(i -> others.put(ids.get(i), keys.get(i)));
-            if (others.size() >= KEYS_AT_ONCE) {
-              logEffects(others);
-            }
-          });
-      logEffects(others);
-    }
-  }
-
-  private boolean hasOwnTriggers(List<QueueTable> filled) {
-    return filled.stream().anyMatch(queue -> !touched.contains(tables.nameOf(queue.table().name())))
-        || touched.stream()
-            .flatMap(table -> tables.get(table).relation().info().triggers().stream())
-            .anyMatch(trigger -> !Connections.isOwn(trigger));
-  }
-
-  private List<RowId> ids(Rows keys) {
-    turn.progress();
-    return tables.ids(tables.nameOf(keys.schema().name()), keys);
-  }
-
-  /** Logs those of the rows that this turn has not written itself. */
-  private void logEffects(Map<RowId, Row> keys) {
-    if (keys.isEmpty()) {
-      return;
-    }
-    written.forEach(page -> ids(page).forEach(keys::remove));
-    keys.values().stream()
-        .collect(Collectors.groupingBy(Row::schema))
-        .forEach(
-            (schema, rows) ->
-                PageSize.DEFAULT.cut(
-                    Rows.of(schema, rows),
-                    page -> {
-                      String table = tables.nameOf(schema.name());
-                      List<RowId> ids = ids(page);
-                      Map<RowId, Row> present = Present.inTable(tables, turn.tx, table, page);
-                      Present.pages(
-                          IntStream.range(0, ids.size())
-                              .mapToObj(
-                                  i ->
-                                      present
-                                          .getOrDefault(ids.get(i), page.get(i).asDeletion())
-                                          .from(requireNonNull(page.origin(i)))),
-                          changed -> LogWriter.append(site, turn, table, changed));
-                    }));
-    keys.clear();
+    effects.mend(
+        cause,
+        (table, rows) -> {
+          try (WriteUnit again = session.begin(turn.state, this)) {
+            write(again, table, rows);
+            again.settle(null);
+          }
+        });
+    effects.log(cause);
   }
 
   @Override
   public void close() {
-    try (written) {
+    try (effects) {
       unit.close();
     }
   }

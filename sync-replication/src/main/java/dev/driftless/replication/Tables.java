@@ -8,6 +8,8 @@ import dev.driftless.core.TableSchema;
 import dev.driftless.core.WriterSession;
 import dev.driftless.core.internal.Names;
 import dev.driftless.core.internal.RowKeys;
+import dev.driftless.core.value.Bytes;
+import dev.driftless.core.value.ComparisonForm;
 import dev.driftless.jdbc.Database;
 import dev.driftless.jdbc.JdbcWriter;
 import dev.driftless.jdbc.Table;
@@ -96,20 +98,43 @@ final class Tables {
     return shared;
   }
 
+  /** The names of the application's triggers on a table, in lower case. */
+  Set<String> triggers(String table) {
+    return lower(
+        get(table).relation().info().triggers().stream()
+            .filter(name -> !Connections.isOwn(name))
+            .toList());
+  }
+
   /** The root's name for a table of this node. */
   String nameOf(String localName) {
     return Names.require(plan.tables().keySet(), localName, "replicated table");
   }
 
-  List<RowId> ids(String table, Rows rows) {
+  List<RowId> ids(String table, Rows given) {
+    Rows rows = Padding.removed(given);
     Plan.Shared shared = plan.tables().get(table);
     if (shared != null && !blind) {
       return RowId.of(table, get(table).identities(rows));
     }
-    int[] key =
-        (shared == null ? rows.schema() : shared.schema())
-            .key().stream().mapToInt(rows.schema()::indexOf).toArray();
-    return RowId.of(table, rows.stream().map(row -> RowKeys.of(row, key)).toList());
+    TableSchema model = shared == null ? rows.schema() : shared.schema();
+    int[] key = model.key().stream().mapToInt(rows.schema()::indexOf).toArray();
+    List<ComparisonForm> forms =
+        IntStream.of(model.keyPositions())
+            .mapToObj(i -> new ComparisonForm(model.columns().get(i).kind(), false, false))
+            .toList();
+    return RowId.of(table, rows.stream().map(row -> identity(row, key, forms)).toList());
+  }
+
+  /**
+   * A key in the root's kinds, since one database holds as a number or text what another does not.
+   */
+  private static byte[] identity(Row row, int[] key, List<ComparisonForm> forms) {
+    Bytes out = new Bytes(32);
+    for (int i = 0; i < key.length; i++) {
+      forms.get(i).append(row.field(key[i]), out);
+    }
+    return out.toArray();
   }
 
   RowId id(String table, Row row) {

@@ -43,6 +43,11 @@ final class Turn {
     return id / IDS_IN_A_MILLISECOND;
   }
 
+  /** No entry that was logged after this time has a lower id. */
+  static long id(long millis) {
+    return millis * IDS_IN_A_MILLISECOND;
+  }
+
   ChangeLog log() {
     return new ChangeLog(state);
   }
@@ -68,8 +73,7 @@ final class Turn {
   long append(String source, String to, Entry entry) {
 
     long id =
-        Math.max(head.last, now * IDS_IN_A_MILLISECOND)
-            + ThreadLocalRandom.current().nextInt(1, IDS_IN_A_MILLISECOND);
+        Math.max(head.last, id(now)) + ThreadLocalRandom.current().nextInt(1, IDS_IN_A_MILLISECOND);
     Logged logged =
         new Logged(head.last, source, to, entry.at(Cursor.after(id), false).with(Payload.none()));
     ChangeLog.add(state, logged, entry.payload());

@@ -1,6 +1,7 @@
 package dev.driftless.replication;
 
 import java.util.List;
+import java.util.function.Predicate;
 
 /** What a node does about once a minute. Thread-safe. */
 record Upkeep(Site site, Intake intake) {
@@ -10,6 +11,8 @@ record Upkeep(Site site, Intake intake) {
   private static final int ROWS_AT_ONCE = 50_000;
 
   void run() {
+    // The application may have added triggers or foreign keys.
+    site.forgetTables();
     purge();
     intake.replay();
   }
@@ -19,24 +22,33 @@ record Upkeep(Site site, Intake intake) {
    * lack one reloads.
    */
   void purge() {
-    long needed =
-        site.children().stream()
-            .filter(NodeInfo::active)
-            .mapToLong(child -> site.registry.contact(child).sent())
-            .min()
-            .orElse(Long.MAX_VALUE);
+    long needed = confirmed(NodeInfo::active);
     boolean more;
     do {
       more =
           site.store.take(
               turn -> {
                 site.registry.storeContacts(turn);
-                return purge(
-                    turn,
-                    Math.min(needed, site.settings.root() ? turn.head.last : turn.head.pushed));
+                return purge(turn, Math.min(needed, pushed(turn)));
               });
     } while (more);
+    // Without its tables, a node cannot tell a forgotten deletion from a row that nobody has
+    // changed.
+    long known = site.settings.blind() ? confirmed(child -> true) : needed;
+    site.store.change(turn -> site.versions.forget(turn, Math.min(known, pushed(turn))));
     intake.local().tidy();
+  }
+
+  private long confirmed(Predicate<NodeInfo> counts) {
+    return site.children().stream()
+        .filter(counts)
+        .mapToLong(child -> site.registry.contact(child).sent())
+        .min()
+        .orElse(Long.MAX_VALUE);
+  }
+
+  private long pushed(Turn turn) {
+    return site.settings.root() ? turn.head.last : turn.head.pushed;
   }
 
   private boolean purge(Turn turn, long upTo) {

@@ -124,6 +124,7 @@ final class Uplink implements AutoCloseable {
 
   @Override
   public void close() {
+    line.close();
     try (pull;
         down) {
       up.close();

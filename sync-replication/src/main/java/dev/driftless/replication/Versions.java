@@ -11,6 +11,8 @@ import dev.driftless.core.value.Kind;
 import dev.driftless.jdbc.Database;
 import dev.driftless.jdbc.dialect.Transaction;
 import dev.driftless.jdbc.internal.write.KeyedTable;
+import java.time.Duration;
+import java.time.Instant;
 import java.util.Collection;
 import java.util.HashMap;
 import java.util.List;
@@ -23,6 +25,9 @@ import java.util.UUID;
  * meet no other cost nothing here on their way. Thread-safe.
  */
 final class Versions {
+  /** How long a deleted key is remembered at least, for a child that is restored from a backup. */
+  private static final int DAYS_REMEMBERED = 30;
+
   private static final TableSchema TABLE =
       TableSchema.named("driftless_version")
           .column("row_id", Kind.UUID)
@@ -37,7 +42,11 @@ final class Versions {
           .identifiedBy("row_id");
 
   /** A row's last write. */
-  record Version(long id, String source, String origin, long millis, boolean live, Insert insert) {}
+  record Version(long id, String source, String origin, long millis, boolean live, Insert insert) {
+    Write write(Row row) {
+      return new Write(row, origin, Instant.ofEpochMilli(millis));
+    }
+  }
 
   /** The write that made a row. */
   record Insert(long id, String source, long stamp) {
@@ -45,6 +54,9 @@ final class Versions {
   }
 
   private final KeyedTable table;
+
+  /** The id up to which this host has last forgotten. Guarded by the store's lock. */
+  private long swept;
 
   Versions(Database db) {
     table = KeyedTable.own(db.connections(), db.schemaName(), TABLE);
@@ -130,6 +142,28 @@ final class Versions {
     }
     put(turn.tx, after);
     turn.progress();
+  }
+
+  /**
+   * Removes the old deletions up to an id. It reads the whole table, so its bound moves by days.
+   */
+  void forget(Turn turn, long confirmed) {
+    long day = Duration.ofDays(1).toMillis();
+    long upTo = Math.min(confirmed, Turn.id((turn.now / day - DAYS_REMEMBERED) * day));
+    if (upTo == swept) {
+      return;
+    }
+    swept = upTo;
+    String logId = turn.tx.dialect().quote("log_id");
+    String old =
+        " FROM %s WHERE %s = 0 AND %s <= %s"
+            .formatted(table.relation().sql(), turn.tx.dialect().quote("live"), logId, upTo);
+    long last = turn.tx.query("SELECT MAX(" + logId + ")" + old, row -> row.getLong(1)).get(0);
+    if (last > 0) {
+      turn.progress();
+      turn.tx.execute("DELETE" + old);
+      turn.head.forgotten = Math.max(turn.head.forgotten, last);
+    }
   }
 
   void put(Transaction tx, Map<RowId, Version> versions) {

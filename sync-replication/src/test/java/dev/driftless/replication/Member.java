@@ -84,6 +84,18 @@ final class Member implements AutoCloseable {
     return running == null ? null : running.handle(new ByteArrayInputStream(request));
   }
 
+  /** Runs something once, between the next request and the one after it. */
+  void afterNextRequest(Runnable work) {
+    int next = requests.get() + 1;
+    network =
+        request -> {
+          if (requests.get() == next + 1) {
+            work.run();
+          }
+          return deliver(request);
+        };
+  }
+
   Database database() {
     if (db == null) {
       db =

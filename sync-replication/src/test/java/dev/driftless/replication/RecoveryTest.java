@@ -4,8 +4,11 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.driftless.core.SyncException;
+import dev.driftless.jdbc.Database;
 import dev.driftless.testkit.Engine;
+import java.time.Duration;
 import java.util.List;
+import java.util.function.Function;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
@@ -203,5 +206,34 @@ class RecoveryTest extends TreeFixture {
     restore.run();
     settle();
     assertRows("items", List.of(), hq, shop);
+  }
+
+  @ParameterizedTest
+  @EnumSource(names = {"SQLITE", "POSTGRESQL"})
+  void deletedKeysAreForgottenAndAnOlderWriteStillLoses(Engine engine) {
+    Member hq = root(engine);
+    hq.run("INSERT INTO items VALUES (1, 'x'), (2, 'x'), (3, 'x')");
+    Member away = child(hq, "AWAY", Engine.H2);
+    away.run("UPDATE items SET name = 'early' WHERE id = 1");
+    hq.run("DELETE FROM items WHERE id < 3");
+    hq.sync();
+    away.run("UPDATE items SET name = 'late' WHERE id > 1", "INSERT INTO items VALUES (4, 'new')");
+    hq.node.deactivate("AWAY");
+    hq.node.purge();
+    String deleted = "SELECT COUNT(*) FROM driftless_version WHERE live = 0";
+    assertThat(hq.query(deleted)).containsExactly("2");
+
+    Function<Database, NodeBuilder> today = hq.builder;
+    hq.builder = today.andThen(node -> node.skew(Duration.ofDays(32)));
+    hq.restart();
+    hq.node.purge();
+    assertThat(hq.query(deleted)).containsExactly("0");
+
+    hq.builder = today;
+    hq.restart();
+    hq.node.activate("AWAY");
+    settle();
+    assertRows("items", List.of("2 late", "3 late", "4 new"), hq, away);
+    assertThat(losers(hq)).contains("HQ.AWAY 1 early");
   }
 }

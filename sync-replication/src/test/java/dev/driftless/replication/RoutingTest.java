@@ -15,8 +15,11 @@ import java.util.Random;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicReference;
+import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class RoutingTest extends TreeFixture {
   @Test
@@ -259,5 +262,25 @@ class RoutingTest extends TreeFixture {
     shop.run("UPDATE items SET name = 'mended'");
     settle();
     assertRows("items", List.of("1 mended"), hq, shop);
+  }
+
+  @ParameterizedTest
+  @ValueSource(booleans = {false, true})
+  void aNewRowThatIsInASnapshotAndThenLeavesTheFilterIsDeleted(boolean blind) {
+    schema = List.of(ORDERS);
+    UnaryOperator<NodeBuilder> filtered =
+        node -> node.rows("orders", (child, row) -> child.name().equals(row.getString("shop")));
+    Member hq =
+        root(Engine.H2, node -> (blind ? node : filtered.apply(node)).table("orders", Flow.DOWN));
+    Member parent = blind ? region(hq, "RELAY", Engine.H2, true, filtered) : hq;
+    Member shop = child(parent, "A", Engine.H2);
+    parent.node.reload("A");
+    // After the hello, which has logged all that there was.
+    hq.afterNextRequest(() -> hq.run("INSERT INTO orders VALUES (1, 'A', 'x')"));
+    shop.sync();
+    assertRows("orders", List.of("1 A x"), shop);
+    hq.run("UPDATE orders SET shop = 'B'");
+    settle();
+    assertRows("orders", List.of(), shop);
   }
 }

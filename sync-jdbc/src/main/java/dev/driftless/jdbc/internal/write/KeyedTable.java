@@ -123,6 +123,11 @@ public final class KeyedTable {
     return select(tx, rows, schema, query -> query.apply(""));
   }
 
+  /** Their keys alone, as the table spells them. */
+  public Rows readKeys(Transaction tx, Rows rows) {
+    return select(tx, rows, schema.select(schema.keyPositions()), query -> query.apply(""));
+  }
+
   /** Keeps others from changing the table's rows that have the keys of these. */
   public void lock(Transaction tx, Rows rows) {
     select(tx, rows, schema.select(schema.keyPositions()), dialect.sessions()::lockForUpdate);
