@@ -7,6 +7,10 @@ import java.util.regex.Pattern;
 
 /** Chooses the type of each column that is to be created. */
 public abstract class TypedDdl implements Ddl {
+  /** A pattern for the further words of a type's name. Any other could start a constraint. */
+  protected static final String MORE_WORDS =
+      " (?i:varying|precision|without|with|local|time|zone|year|month|day|hour|minute|second|to|large|object|array|raw)\\b";
+
   private final String database;
   private final Pattern ownDeclaration;
 

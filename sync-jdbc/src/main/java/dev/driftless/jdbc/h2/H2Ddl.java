@@ -13,7 +13,10 @@ import java.util.UUID;
 final class H2Ddl extends JooqDdl {
 
   H2Ddl() {
-    super("H2", H2.NAME, "(?:[A-Z_ ]++(?:\\([\\w, ]+\\)|\\((?:'(?:[^']|'')*+'(?:, )?)++\\))?)++");
+    super(
+        "H2",
+        H2.NAME,
+        "[A-Z_]++(?:\\([\\w, ]+\\)|\\((?:'(?:[^']|'')*+'(?:, )?)++\\)|" + MORE_WORDS + ")*+");
   }
 
   @Override

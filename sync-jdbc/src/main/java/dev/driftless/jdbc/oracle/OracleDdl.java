@@ -24,7 +24,7 @@ final class OracleDdl extends TextDdl {
   private static final int MOST_RAW = 2000;
 
   OracleDdl(Dialect dialect) {
-    super(dialect, "(?:[A-Z][A-Z2_ ]*+(?:\\(\\d+(?:,-?\\d+| BYTE| CHAR)?\\) ?)?)++");
+    super(dialect, "[A-Z][A-Z2_]*+(?:\\(\\d+(?:,-?\\d+| BYTE| CHAR)?\\)|" + MORE_WORDS + ")*+");
   }
 
   @Override

@@ -18,7 +18,9 @@ final class PgDdl extends JooqDdl {
 
   PgDdl() {
     super(
-        "POSTGRES", PostgreSql.NAME, "\"?[a-z][a-z0-9_ ]*\"?(\\(\\d+(,-?\\d+)?\\))?[a-z ]*(\\[])?");
+        "POSTGRES",
+        PostgreSql.NAME,
+        "\"?[a-z][a-z0-9_]*\"?(?:\\(\\d+(,-?\\d+)?\\)|" + MORE_WORDS + ")*+(\\[])?");
   }
 
   @Override
