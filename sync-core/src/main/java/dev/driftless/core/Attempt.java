@@ -62,7 +62,7 @@ final class Attempt implements ComparingRun, AutoCloseable {
 
     this.session =
         settings.writer() instanceof TransportWriter transport
-            ? transport.open(abort)
+            ? transport.open(abort, lease, settings.leaseTerm())
             : settings.writer().open();
     this.followed = new FollowedTables(state, lease, tally, sharesTransactions() ? null : session);
   }

@@ -30,12 +30,20 @@ final class OpenUnit implements AutoCloseable {
     this.counts = attempt.tally().beginUnit(unstored::add, attempt.rejects().mayHaveAny());
   }
 
-  /** It begins at first use, so that a slow transport keeps no transaction open. */
+  /** Unless the rows commit with it, the store sees nothing of it until they have been sent. */
   StateTransaction state() {
     if (state == null) {
-      state = attempt.lease().begin();
+      state =
+          attempt.sharesTransactions()
+              ? attempt.lease().begin()
+              : new PostponedState(attempt.lease(), attempt.state());
     }
     return state;
+  }
+
+  /** The transaction once no destination is waited for. */
+  private StateTransaction begun() {
+    return state() instanceof PostponedState postponed ? postponed.begin() : state();
   }
 
   void keepAlive() {
@@ -49,7 +57,7 @@ final class OpenUnit implements AutoCloseable {
    * entries are committed first, so that after a failure their keys are known to be in doubt.
    */
   void log(HashLog log, Rows entries, boolean first) {
-    if (attempt.sharesTransactions() || state != null) {
+    if (attempt.sharesTransactions()) {
       logs.add(log, entries, first, state());
     } else {
       attempt.store(ahead -> logs.add(log, entries, first, ahead));
@@ -58,7 +66,7 @@ final class OpenUnit implements AutoCloseable {
 
   /** The state as this unit sees it. Its open writes could block a read from outside. */
   StateView view() {
-    return attempt.sharesTransactions() || state != null ? state() : attempt.state();
+    return attempt.sharesTransactions() ? state() : attempt.state();
   }
 
   /** Copies a log as it will be once this unit has committed. */
@@ -136,11 +144,12 @@ final class OpenUnit implements AutoCloseable {
       counts.checkUnresolved(() -> RejectLog.count(state()));
       unit.commit();
     }
-    logs.confirm(state());
-    rowStates.storeIn(state());
-    position.move(checkpoint, state());
+    StateTransaction last = begun();
+    logs.confirm(last);
+    rowStates.storeIn(last);
+    position.move(checkpoint, last);
     try {
-      state().commit();
+      last.commit();
     } catch (RuntimeException doubt) {
       close();
       if (!tookEffect(doubt)) {

@@ -65,6 +65,9 @@ public interface Run {
    */
   boolean pause(Duration time);
 
+  /** Throws if the run has been stopped. */
+  void requireRunning();
+
   /**
    * Names every table that {@link #deliver} will bring. This is optional. It lets the destination
    * get ready, and makes a rule for any other table an error.

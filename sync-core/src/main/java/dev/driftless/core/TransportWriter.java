@@ -6,9 +6,11 @@ import java.io.UncheckedIOException;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
+import java.util.Queue;
 import java.util.Set;
 import java.util.concurrent.Callable;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
@@ -23,12 +25,12 @@ record TransportWriter(Transport transport, Retries retries, String pipeline)
 
   @Override
   public WriterSession open() {
-    return open(new Abort());
+    return open(new Abort(), new MemoryStore(), Duration.ZERO);
   }
 
-  /** A session that stops resending once the attempt has failed. */
-  WriterSession open(Abort abort) {
-    return new Session(abort);
+  /** A session that stops sending once the attempt has failed, or has lost its lease. */
+  WriterSession open(Abort abort, Lease lease, Duration term) {
+    return new Session(new Sender(abort, lease, term));
   }
 
   private static <T> T unchecked(Callable<T> call) {
@@ -41,11 +43,41 @@ record TransportWriter(Transport transport, Retries retries, String pipeline)
     }
   }
 
-  private class Call implements Dispatch {
+  /** What the calls of one attempt share. */
+  private static final class Sender {
     final Abort abort;
+    final Queue<Runnable> atEnd = new ConcurrentLinkedQueue<>();
+    private final Lease lease;
+    private final long trustedNanos;
+    private volatile long heldAt = System.nanoTime();
 
-    Call(Abort abort) {
+    Sender(Abort abort, Lease lease, Duration term) {
       this.abort = abort;
+      this.lease = lease;
+      this.trustedNanos = term.toNanos() / 2;
+    }
+
+    void requireLease() {
+      long now = System.nanoTime();
+      if (!lease.renew()) {
+        throw new SyncException("Another host has taken over its lease");
+      }
+      heldAt = now;
+    }
+
+    /** A host that wakes up could otherwise send before its heartbeat has found out. */
+    void requireRecentLease() {
+      if (System.nanoTime() - heldAt > trustedNanos) {
+        requireLease();
+      }
+    }
+  }
+
+  private class Call implements Dispatch {
+    final Sender sender;
+
+    Call(Sender sender) {
+      this.sender = sender;
     }
 
     @Override
@@ -55,15 +87,26 @@ record TransportWriter(Transport transport, Retries retries, String pipeline)
 
     @Override
     public void pause(Duration time) {
-      abort.pause(time.plusNanos(999_999).toMillis());
+      sender.abort.pause(time.plusNanos(999_999).toMillis());
+      sender.requireRecentLease();
+    }
+
+    @Override
+    public void requireLease() {
+      sender.requireLease();
+    }
+
+    @Override
+    public void atEnd(Runnable release) {
+      sender.atEnd.add(release);
     }
   }
 
   private final class Session extends Call implements WriterSession {
     private final Set<String> notices = ConcurrentHashMap.newKeySet();
 
-    Session(Abort abort) {
-      super(abort);
+    Session(Sender sender) {
+      super(sender);
     }
 
     @Override
@@ -100,6 +143,11 @@ record TransportWriter(Transport transport, Retries retries, String pipeline)
     public void finish(Consumer<String> report) {
       notices.forEach(report);
     }
+
+    @Override
+    public void close() {
+      sender.atEnd.forEach(Runnable::run);
+    }
   }
 
   private final class Unit extends Call implements WriteUnit {
@@ -108,9 +156,10 @@ record TransportWriter(Transport transport, Retries retries, String pipeline)
     private @Nullable ChangeBatch last;
     private long written;
     private long deleted;
+    private long progress;
 
     Unit(Outcomes outcomes, Session session) {
-      super(session.abort);
+      super(session.sender);
       this.session = session;
       this.outcomes = outcomes;
     }
@@ -123,6 +172,11 @@ record TransportWriter(Transport transport, Retries retries, String pipeline)
     @Override
     public boolean hasRejects() {
       return outcomes.hasRejects();
+    }
+
+    @Override
+    public void progressed() {
+      progress++;
     }
 
     @Override
@@ -145,7 +199,13 @@ record TransportWriter(Transport transport, Retries retries, String pipeline)
     private void send(ChangeBatch batch) {
       Receipt receipt =
           retries.call(
-              "Pipeline " + pipeline, abort, () -> unchecked(() -> transport.send(batch, this)));
+              "Pipeline " + pipeline,
+              sender.abort,
+              () -> {
+                sender.requireRecentLease();
+                return unchecked(() -> transport.send(batch, this));
+              },
+              () -> progress);
       if (receipt.lost().isPresent()) {
         throw new PassingFault(receipt.lost().get());
       }

@@ -117,6 +117,11 @@ public final class HttpReceiver implements AutoCloseable {
     return () -> reply.get().finish();
   }
 
+  /** Adds a sender that may push, from the next request on. */
+  public void addSender(String name, String... keys) {
+    senders.add(name, List.of(keys));
+  }
+
   /**
    * Gives a sender these keys in place of those that it has, from the next request on. To rotate a
    * key, give both, change it at the sender, and then give only the new one. No key shuts it out.

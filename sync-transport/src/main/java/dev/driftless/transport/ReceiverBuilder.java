@@ -122,7 +122,7 @@ public final class ReceiverBuilder {
           "TLS for an embedded receiver is the business of its host's server");
     }
     Senders senders = new Senders();
-    keys.forEach(senders::set);
+    keys.forEach(senders::add);
     Exposure exposure = new Exposure(tables);
     Map<String, Serving> served = new HashMap<>();
     spools.forEach(

@@ -26,6 +26,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
+import java.util.stream.IntStream;
 
 /**
  * A folder in which units wait on disk, so that a source is read once and released while the far
@@ -127,7 +128,7 @@ public final class Spool implements Transport, ChangeDetector {
     return filler.send(batch, dispatch);
   }
 
-  /** A table whose key may repeat is one unit, so that its destination can tell. */
+  /** A table whose key may repeat at the destination is one unit, so that that can tell. */
   @Override
   public List<Placement> prepare(List<TableSchema> tables, Purpose purpose, Dispatch dispatch)
       throws IOException {
@@ -136,8 +137,15 @@ public final class Spool implements Transport, ChangeDetector {
         .map(
             table ->
                 new Placement(
-                    Set.of(), purpose == Purpose.LOAD && !table.keyEnforced(), false, List.of()))
+                    Set.of(), purpose == Purpose.LOAD && mayRepeat(table), false, List.of()))
         .toList();
+  }
+
+  /** Two texts can be one number or UUID in a target that the spool cannot see. */
+  private static boolean mayRepeat(TableSchema table) {
+    return !table.keyEnforced()
+        || IntStream.of(table.keyPositions())
+            .anyMatch(column -> table.columns().get(column).kind().isText());
   }
 
   /** A pipeline asks this only about a table that has a filter. */

@@ -20,6 +20,7 @@ import dev.driftless.jdbc.FullLoad;
 import dev.driftless.testkit.Engine;
 import dev.driftless.transport.internal.Exposure;
 import dev.driftless.transport.json.Endpoint;
+import dev.driftless.transport.json.JsonPage;
 import dev.driftless.transport.json.JsonTransport;
 import dev.driftless.transport.json.Operation;
 import java.io.ByteArrayInputStream;
@@ -328,6 +329,7 @@ class JsonTransportTest extends Rig {
     for (String after :
         List.of(
             "120",
+            "240.0",
             DateTimeFormatter.RFC_1123_DATE_TIME.format(
                 ZonedDateTime.now(ZoneOffset.UTC).plusMinutes(3)),
             "soon",
@@ -338,7 +340,7 @@ class JsonTransportTest extends Rig {
       answers = call -> Relay.Answer.of(200);
       fresh.send(batch, noting);
     }
-    assertThat(minutes).containsExactly(0L, 5L, 2L, 3L, 0L, 60L);
+    assertThat(minutes).containsExactly(0L, 5L, 2L, 4L, 3L, 0L, 60L);
   }
 
   @Test
@@ -369,5 +371,54 @@ class JsonTransportTest extends Rig {
                     HttpClient.newBuilder().followRedirects(HttpClient.Redirect.NORMAL).build()))
         .hasMessageContaining("redirects");
     assertThat(calls).isEmpty();
+  }
+
+  @Test
+  void aDeletionNeverGoesWhereItWouldLookLikeAWrite() {
+    for (Endpoint writes :
+        List.of(
+            Endpoint.of("PUT", api.uri() + "items/{id}"),
+            Endpoint.of("POST", api.uri() + "items").body(JsonPage::array))) {
+      assertThatThrownBy(() -> run(sending(changes(ITEMS.deletion(1)), JsonTransport.to(writes))))
+          .hasMessageContaining("No endpoint takes the operation DELETE");
+    }
+    assertThat(calls).isEmpty();
+    Endpoint byId = Endpoint.of("DELETE", api.uri() + "{id}");
+    run(sending(changes(ITEMS.deletion(1)), json.route(Operation.DELETE, byId)));
+    assertThat(calls).extracting(Call::path).containsExactly("/1");
+  }
+
+  @Test
+  void nothingIsClearedForAUrlThatNamesNoColumn() {
+    Site source = site(Engine.SQLITE, CREATE_ITEMS, "INSERT INTO items VALUES (1, 'a')");
+    JsonTransport typo =
+        json.route("items", Operation.WRITE, Endpoint.of("PUT", api.uri() + "items/{di}"));
+    assertThatThrownBy(() -> run(sending(FullLoad.of(source.table("items")).replacing(), typo)))
+        .hasMessageContaining("named di");
+    assertThat(calls).isEmpty();
+  }
+
+  @Test
+  void anApiThatThrottlesAgainAndAgainStillGetsEachRowOnce() {
+    List<Integer> taken = refusing(429, call -> calls.size() % 3 == 0);
+    run(sending(changes(items(1, 20)), json.pageRows(1)));
+    assertThat(taken).isEqualTo(IntStream.rangeClosed(1, 20).boxed().toList());
+  }
+
+  @Test
+  void aConflictWithTheRequestsOwnFirstTryPasses() {
+    answers = call -> calls.size() == 1 ? null : Relay.Answer.of(calls.size() == 2 ? 409 : 200);
+    assertThat(run(sending(changes(items(1, 2)), json)).written()).isEqualTo(2);
+    assertThat(calls).hasSize(3).extracting(Call::key).containsOnly(calls.get(0).key());
+  }
+
+  @Test
+  void closingLeavesNoThread() {
+
+    run(sending(changes(items(1, 3)), json));
+    run(sending(changes(items(1, 3)), batch -> json.send(batch)));
+    assertThat(calls).hasSize(2);
+    assertThat(Thread.getAllStackTraces().keySet())
+        .noneMatch(thread -> thread.getName().matches("HttpClient.*|driftless-(json|up).*"));
   }
 }

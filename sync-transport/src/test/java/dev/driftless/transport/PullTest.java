@@ -5,12 +5,15 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.awaitility.Awaitility.await;
 
 import dev.driftless.core.BatchWriter;
+import dev.driftless.core.Pipeline;
+import dev.driftless.core.PipelineStatus;
 import dev.driftless.core.Receipt;
 import dev.driftless.testkit.Engine;
 import dev.driftless.transport.channel.Key;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.time.Duration;
+import java.util.Map;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Supplier;
@@ -117,5 +120,25 @@ class PullTest extends Rig {
                     sending(
                         "down", to(serving("items")).pull("items"), batch -> Receipt.accepted())))
         .hasMessageContaining("000000000001.unit");
+  }
+
+  @Test
+  void aRetryAfterIsWaitedOutButDoesNotHoldUpClosing() {
+    Relay busy =
+        open(
+            new Relay(
+                (request, exchange) ->
+                    new Relay.Answer(429, Map.of("Retry-After", "600"), new byte[0])));
+    try (Pipeline down =
+        applying(HttpTransport.to(busy.uri(), key).pull("items"), site(Engine.H2).writer())
+            .build()) {
+      down.start();
+      await()
+          .during(Duration.ofMillis(300))
+          .until(
+              () ->
+                  busy.requests.size() == 1
+                      && down.status().state() == PipelineStatus.State.RUNNING);
+    }
   }
 }

@@ -111,7 +111,7 @@ class PushTest extends Rig {
   }
 
   @ParameterizedTest
-  @EnumSource(names = {"POSTGRESQL", "MARIADB", "SQLITE"})
+  @EnumSource(names = {"POSTGRESQL", "MARIADB", "MYSQL", "SQLITE"})
   void aRepeatedBatchIsAppliedOnceEvenAcrossARestart(Engine engine) {
     Site target = site(engine, LOG.replace("))", ") CHECK (name <> 'bad'))"));
     restart(target.writer().insert());

@@ -6,8 +6,11 @@ import static org.awaitility.Awaitility.await;
 
 import dev.driftless.core.BatchWriter;
 import dev.driftless.core.ChangeBatch;
+import dev.driftless.core.ColumnType;
 import dev.driftless.core.Origin;
 import dev.driftless.core.Row;
+import dev.driftless.core.TableSchema;
+import dev.driftless.core.value.Kind;
 import dev.driftless.testkit.Engine;
 import dev.driftless.transport.channel.Caller;
 import dev.driftless.transport.channel.ChannelClient;
@@ -29,6 +32,9 @@ import javax.net.ssl.KeyManagerFactory;
 import javax.net.ssl.SSLContext;
 import javax.net.ssl.TrustManagerFactory;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** What a receiver lets in, and how it is set up. */
 class ReceiverTest extends Rig {
@@ -103,7 +109,10 @@ class ReceiverTest extends Rig {
     assertThat(target.sql.count("items")).isEqualTo(3);
     assertThatThrownBy(() -> to(receiver).send(batch(2, 0, true, ITEMS.row(4, "d"))))
         .hasMessageContaining("does not know this key");
-    assertThatThrownBy(() -> receiver.setKeys("other", next)).hasMessageContaining("told apart");
+    assertThatThrownBy(() -> receiver.addSender("other", next)).hasMessageContaining("told apart");
+    receiver.addSender("other", key);
+    to(receiver).send(batch(2, 0, true, ITEMS.row(4, "d")));
+    assertThat(target.sql.count("items")).isEqualTo(4);
   }
 
   @Test
@@ -231,5 +240,50 @@ class ReceiverTest extends Rig {
         assertThat(String.valueOf(failure)).doesNotContain("Its log says more", "No answer");
       }
     }
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      textBlock =
+          """
+          H2         | H2         | BIGINT REFERENCES SECRETS
+          H2         | H2         | BIGINT CHECK SIGN(0)
+          POSTGRESQL | PostgreSQL | bigint references secrets
+          POSTGRESQL | PostgreSQL | bigint check(0)
+          MYSQL      | MySQL      | bigint, foreign key (n) references secrets (id)
+          SQLITE     | SQLite     | bigint check(0)
+          """)
+  void theDeclarationOfAColumnIsOnlyEverAType(Engine engine, String database, String declaration) {
+    Site site = site(engine, CREATE_ITEMS.replace("items", "secrets"));
+    TableSchema table =
+        TableSchema.named("fresh")
+            .column("id", Kind.INT64)
+            .column("n", ColumnType.of(Kind.INT64).declared(database, declaration))
+            .identifiedBy("id");
+    HttpTransport http = to(receiver(site.writer().createMissingTables(), "fresh"));
+    assertThat(run(sending(changes(table.row(1L, 7L)), http)).written()).isOne();
+  }
+
+  @Test
+  void aMistypedNameDoesNotPassForAWithdrawnKey() {
+    HttpReceiver receiver =
+        open(
+            HttpReceiver.embedded()
+                .sender("shop", key)
+                .tables("items")
+                .into(target.writer())
+                .start());
+    assertThatThrownBy(() -> receiver.setKeys("shpo"))
+        .hasMessageContaining("No sender is named shpo");
+  }
+
+  @ParameterizedTest
+  @ValueSource(ints = {401, 413})
+  void aRefusalOfAProxyIsNotBlamedOnTheReceiver(int status) {
+    Relay proxy = open(new Relay((request, exchange) -> Relay.Answer.of(status)));
+    assertThatThrownBy(() -> run(sending(changes(items(1, 1)), HttpTransport.to(proxy.uri(), key))))
+        .hasMessageContainingAll("HTTP " + status, "proxy")
+        .hasMessageNotContaining("tried");
   }
 }

@@ -76,6 +76,27 @@ class UnitsTest extends Rig {
   }
 
   @ParameterizedTest
+  @EnumSource(names = {"PUSH", "PULL"})
+  void aQueueIsFollowedFromMySqlToMySql(Way way) {
+    String tree =
+        TREE.replace(
+            "REFERENCES tree (id), pos int UNIQUE",
+            ", pos int UNIQUE, FOREIGN KEY (parent) REFERENCES tree (id)");
+    Site source =
+        site(Engine.MYSQL, tree, "INSERT INTO tree VALUES (3, NULL, 30), (1, 3, 10), (2, 3, 20)");
+    Site target = site(Engine.MYSQL, tree);
+    ChangeDetector queue = TriggerQueue.of(source.table("tree"));
+    way.carry(this, queue, UnitsTest::rowByRow, target.writer(), "tree");
+    source.sql.execute(
+        "UPDATE tree SET pos = NULL",
+        "INSERT INTO tree VALUES (9, NULL, 40)",
+        "UPDATE tree SET pos = 30 - id * 10, parent = 9 WHERE id < 3",
+        "DELETE FROM tree WHERE id = 3");
+    way.carry(this, queue, UnitsTest::rowByRow, target.writer(), "tree");
+    assertThat(target.rows(ALL_OF_TREE)).containsExactly("1 9 20", "2 9 10", "9 null 40");
+  }
+
+  @ParameterizedTest
   @EnumSource(Way.class)
   void aReplacementIsAllOrNothingAndNeedsNoKey(Way way) {
     String keyless = "CREATE TABLE keyless (v int)";
@@ -279,5 +300,31 @@ class UnitsTest extends Rig {
     source.sql.execute("TRUNCATE items", "INSERT INTO items VALUES (2, 'b')");
     run(pipeline);
     assertThat(target.rows("SELECT * FROM items ORDER BY id")).containsExactly("2 b", "7 before");
+  }
+
+  @ParameterizedTest
+  @EnumSource(names = {"PUSH", "SPOOL"})
+  void keysThatTheTargetTakesForOneAreNotMergedAcrossSplits(Way way) {
+    Site source =
+        site(
+            Engine.H2,
+            "CREATE TABLE codes (code varchar(36) PRIMARY KEY)",
+            "INSERT INTO codes SELECT 'a0000000-0000-0000-0000-' || (100000000000 + x) FROM SYSTEM_RANGE(1, 6000)",
+            "INSERT INTO codes SELECT upper(max(code)) FROM codes");
+    Site target =
+        site(
+            Engine.POSTGRESQL,
+            "CREATE TABLE codes (code uuid PRIMARY KEY)",
+            "INSERT INTO codes VALUES (gen_random_uuid())");
+    SyncReport report =
+        way.carry(
+            this,
+            FullLoad.of(source.table("codes")),
+            pipeline -> pipeline.pageSize(100, 1 << 20).continueOnErrors(5),
+            target.writer(),
+            "codes");
+    assertThat(report)
+        .extracting(SyncReport::written, SyncReport::rejected)
+        .containsExactly(6000L, 1L);
   }
 }

@@ -9,6 +9,7 @@ import dev.driftless.testkit.Engine;
 import java.util.List;
 import java.util.stream.Stream;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.EnumSource;
 
 /** Awkward values between real databases, over the wire and through the spool. */
@@ -50,9 +51,9 @@ class ValuesTest extends Rig {
         "INSERT INTO uuids VALUES (1, '00112233-4455-6677-8899-aabbccddeeff')");
   }
 
-  private Site mariaDb() {
+  private Site mySql(Engine engine) {
     return site(
-        Engine.MARIADB,
+        engine,
         "SET sql_mode = ''",
         "CREATE TABLE big (id bigint unsigned PRIMARY KEY, t tinyint(1), b bit(1), w bit(10))",
         "INSERT INTO big VALUES (9223372036854775808, 6, NULL, b'1000000001'), (18446744073709551615, -3, 1, 0)",
@@ -77,12 +78,12 @@ class ValuesTest extends Rig {
   }
 
   @ParameterizedTest
-  @EnumSource(names = {"PUSH", "SPOOL"})
-  void whatMariaDbCannotHoldIsRejectedByName(Way way) {
+  @CsvSource({"PUSH, MARIADB", "SPOOL, MYSQL"})
+  void whatMariaDbAndMySqlCannotHoldIsRejectedByName(Way way, Engine engine) {
     Site source = postgres();
     Site target =
         site(
-            Engine.MARIADB,
+            engine,
             "CREATE TABLE texts (id int PRIMARY KEY, v varchar(20) CHARACTER SET utf8mb3)",
             "CREATE TABLE numbers (id int PRIMARY KEY, n decimal(20, 10), d double)",
             "CREATE TABLE uuids (id int PRIMARY KEY, v char(36))");
@@ -105,10 +106,10 @@ class ValuesTest extends Rig {
   }
 
   @ParameterizedTest
-  @EnumSource(names = {"PUSH", "SPOOL"})
-  void mariaDbKeepsEveryValue(Way way) {
-    Site source = mariaDb();
-    Site target = site(Engine.MARIADB);
+  @CsvSource({"PUSH, MARIADB", "SPOOL, MARIADB", "PUSH, MYSQL", "PULL, MYSQL"})
+  void mariaDbAndMySqlKeepEveryValue(Way way, Engine engine) {
+    Site source = mySql(engine);
+    Site target = site(engine);
     assertThat(carry(way, source, target)).isEmpty();
     assertAlike(
         source,
@@ -119,10 +120,10 @@ class ValuesTest extends Rig {
   }
 
   @ParameterizedTest
-  @EnumSource(names = {"PUSH", "SPOOL"})
-  void whatPostgreSqlCannotHoldIsRejectedByName(Way way) {
+  @CsvSource({"PUSH, MYSQL", "SPOOL, MARIADB"})
+  void whatPostgreSqlCannotHoldIsRejectedByName(Way way, Engine engine) {
     Site target = site(Engine.POSTGRESQL);
-    assertThat(carry(way, mariaDb(), target))
+    assertThat(carry(way, mySql(engine), target))
         .containsExactly("nuls id=1 t", "zeros id=1 v", "zeros id=2 v");
     assertThat(target.rows("SELECT id, t, w FROM big ORDER BY id"))
         .containsExactly("9223372036854775808 6 1000000001", "18446744073709551615 -3 0000000000");

@@ -9,6 +9,7 @@ import java.nio.ByteBuffer;
 import java.nio.channels.FileChannel;
 import java.nio.file.Files;
 import java.nio.file.StandardOpenOption;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -19,8 +20,21 @@ public final class TemporaryFile implements AutoCloseable {
   /** The JDK keeps a native buffer as large as each thread's largest transfer. */
   private static final int AT_ONCE = 256 << 10;
 
+  private static final int MOST_IN_MEMORY = 256 << 10;
+
   private @Nullable FileChannel file;
   private long size;
+  private long inMemory;
+
+  /** Keeps a block until it is closed. The first few need no file. */
+  public Supplier<byte[]> keep(byte[] block) {
+    inMemory += block.length;
+    if (inMemory <= MOST_IN_MEMORY) {
+      return () -> block;
+    }
+    long position = append(block, 0, block.length);
+    return () -> read(position);
+  }
 
   /** Returns the position by which to read the block. */
   public long append(byte[] data, int from, int length) {

@@ -117,14 +117,15 @@ public final class ChannelClient {
   private static SyncException refusal(String server, int status, int bytes) {
     String text = server + " answered HTTP " + status;
     return switch (status) {
-      case 401, 403 -> new SyncException(text + ": it does not know this key");
+      case 401, 407 -> new SyncException(text + ": a proxy or web server on the way wants a login");
+      case 403 -> new SyncException(text + ": it does not know this key");
       case 409 -> new PassingFault(text + ": the request was changed or repeated on the way");
       case 413 ->
           new SyncException(
               text
                   + ": "
                   + bytes
-                  + " bytes are too many. Send smaller pages, or raise its maxBytes");
+                  + " bytes are too many. Send smaller pages, or raise its maxBytes and the limit of any proxy on the way");
       case 426 ->
           new SyncException(
               text

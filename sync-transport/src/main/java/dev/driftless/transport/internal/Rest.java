@@ -30,8 +30,8 @@ public final class Rest {
   }
 
   private static Duration parse(String text) {
-    if (text.matches("\\d{1,18}")) {
-      return Duration.ofSeconds(Long.parseLong(text));
+    if (text.matches("\\d+(\\.\\d+)?")) {
+      return Duration.ofMillis((long) Math.ceil(Double.parseDouble(text) * 1000));
     }
     try {
       Instant at = DateTimeFormatter.RFC_1123_DATE_TIME.parse(text, Instant::from);

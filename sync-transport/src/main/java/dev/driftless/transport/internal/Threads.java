@@ -1,5 +1,6 @@
 package dev.driftless.transport.internal;
 
+import java.util.Collection;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ThreadFactory;
@@ -24,8 +25,12 @@ public final class Threads implements ThreadFactory {
   /** Waits for all but the caller. An interrupt ends the wait. */
   public void join() {
     made.remove(Thread.currentThread());
+    join(made);
+  }
+
+  public static void join(Collection<Thread> threads) {
     try {
-      for (Thread thread : made) {
+      for (Thread thread : threads) {
         thread.join();
       }
     } catch (InterruptedException e) {

@@ -3,14 +3,19 @@ package dev.driftless.transport.json;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.driftless.core.Dispatch;
+import dev.driftless.core.PassingFault;
+import dev.driftless.core.SyncException;
 import dev.driftless.core.value.Bytes;
 import dev.driftless.transport.internal.Addresses;
 import dev.driftless.transport.internal.Pace;
 import dev.driftless.transport.internal.Rest;
 import dev.driftless.transport.internal.Watch;
+import java.io.ByteArrayInputStream;
 import java.io.IOException;
+import java.net.SocketTimeoutException;
 import java.net.http.HttpClient;
 import java.net.http.HttpRequest;
+import java.net.http.HttpRequest.BodyPublishers;
 import java.net.http.HttpResponse;
 import java.util.ArrayList;
 import java.util.List;
@@ -25,35 +30,28 @@ final class Api {
   /** The text can quote rows, but none of the request's headers. */
   record Answer(int status, String text) {}
 
-  /** Made at the first use. Java 17 cannot close it, so one serves all, with one daemon thread. */
-  private static final class Shared {
-    static final HttpClient CLIENT =
-        HttpClient.newBuilder()
-            .version(HttpClient.Version.HTTP_1_1)
-            .executor(Runnable::run)
-            .build();
-
-    private Shared() {}
-  }
-
   private final JsonSettings settings;
   private final Pace pace;
   private final Rest rest = new Rest();
+  private final OwnClient own;
 
-  Api(JsonSettings settings) {
+  Api(JsonSettings settings, OwnClient own) {
+    this.own = own;
     this.settings = settings;
     this.pace = new Pace(settings.gap);
   }
 
+  /** Throws {@link Dropped}, or another fault, if there is no answer. */
   Answer send(JsonRequest request, byte[] body, Dispatch dispatch) {
     dispatch.pause(pace.reserve(rest.left()));
     // Asked after the wait, during which a token may expire.
     Map<String, String> headers = settings.headers.apply(request);
     Bytes text = new Bytes(0);
-    HttpClient client = settings.client != null ? settings.client : Shared.CLIENT;
+    HttpClient client = settings.client != null ? settings.client : own.get();
+    ByteArrayInputStream unsent = new ByteArrayInputStream(body);
     CompletableFuture<HttpResponse<Void>> exchange =
         client.sendAsync(
-            build(request, body, headers),
+            build(request, unsent, headers),
             HttpResponse.BodyHandlers.ofByteArrayConsumer(
                 part ->
                     part.ifPresent(
@@ -73,18 +71,38 @@ final class Api {
               ? ""
               : withoutSecrets(new String(text.array(), 0, text.size(), UTF_8), request, headers));
     } catch (IOException e) {
-      throw Addresses.unreachable(request.uri(), e);
+      SyncException failure = Addresses.unreachable(request.uri(), e);
+      boolean dropped =
+          failure instanceof PassingFault
+              && !(e instanceof SocketTimeoutException)
+              && unsent.available() < body.length;
+      throw dropped
+          ? new Dropped(String.valueOf(failure.getMessage()), unsent.available() == 0)
+          : failure;
     } finally {
       exchange.cancel(true);
     }
   }
 
-  private HttpRequest build(JsonRequest request, byte[] body, Map<String, String> headers) {
+  private HttpRequest build(
+      JsonRequest request, ByteArrayInputStream body, Map<String, String> headers) {
+    int length = body.available();
     HttpRequest.Builder http =
         HttpRequest.newBuilder(request.uri())
-            .method(request.method(), HttpRequest.BodyPublishers.ofByteArray(body));
+            .method(
+                request.method(),
+                length == 0
+                    ? BodyPublishers.noBody()
+                    : BodyPublishers.fromPublisher(
+                        BodyPublishers.ofInputStream(
+                            () -> {
+                              // A client that answers a challenge sends the body twice.
+                              body.reset();
+                              return body;
+                            }),
+                        length));
     http.header("Idempotency-Key", request.idempotencyKey());
-    if (body.length > 0) {
+    if (length > 0) {
       http.header("Content-Type", "application/json");
       if (settings.gzip) {
         http.header("Content-Encoding", "gzip");

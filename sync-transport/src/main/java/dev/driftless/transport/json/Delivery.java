@@ -40,6 +40,9 @@ final class Delivery {
   /** Room for what a body has around its rows. */
   private static final int ENVELOPE_BYTES = 128;
 
+  /** Dropped connections shrink pages no further, as they may have any other cause. */
+  private static final int LEAST_TOO_LARGE = 64 << 10;
+
   /** Rows that wait, of which the first are being sent. */
   private static final class Pending {
     final JsonPage rows;
@@ -61,6 +64,11 @@ final class Delivery {
     final URI uri;
     final byte[] body;
     final int plainBytes;
+    int tries;
+    int drops;
+
+    /** How many of its tries ended before the whole body had left. */
+    int cuts;
 
     Made(JsonPage page, URI uri, byte[] body, int plainBytes) {
       this.page = page;
@@ -100,7 +108,7 @@ final class Delivery {
     rejected.putAll(json.misfits());
     if (batch.purpose() == Purpose.REPLACE && batch.startsTable()) {
       // Nothing is cleared that could not be filled again.
-      settings.endpoint(rows.schema().name(), Operation.WRITE);
+      settings.endpoint(rows.schema().name(), Operation.WRITE).url().requireColumns(rows.schema());
       add(json, Operation.CLEAR, new int[0]);
     }
     int[] order =
@@ -145,6 +153,7 @@ final class Delivery {
   Receipt send(Dispatch dispatch) {
     while (!pending.isEmpty() && rejected.size() <= dispatch.tolerated()) {
       step(pending.element(), dispatch);
+      dispatch.progressed();
     }
     if (!pending.isEmpty()) {
       // Narrowing the rest would cost requests, for a run that fails anyway.
@@ -188,11 +197,11 @@ final class Delivery {
             made.uri,
             ByteBuffer.wrap(made.body).asReadOnlyBuffer(),
             keyOf(page));
-    Api.Answer answer = api.send(request, made.body, dispatch);
+    Api.Answer answer = exchange(request, made, next.endpoint, dispatch);
     int status = answer.status();
     boolean aboutRows = (status == 400 || status == 422 || status == 413) && page.count() > 0;
     if (!next.endpoint.isSuccess(status) && !aboutRows) {
-      throw failure(request, status);
+      throw failure(request, status, made.tries > 1);
     }
     unanswered = null;
     advance(next, page.count());
@@ -207,6 +216,32 @@ final class Delivery {
       limits.merge(next.endpoint, made.plainBytes / 2, Math::min);
     }
     pending.push(new Pending(page, next.endpoint, (page.count() + 1) / 2));
+  }
+
+  /**
+   * Some servers refuse a large request by closing the connection. If the API never had all of it,
+   * that counts as a 413. Otherwise it must keep its key, and only later requests are smaller.
+   */
+  private Api.Answer exchange(
+      JsonRequest request, Made made, Endpoint endpoint, Dispatch dispatch) {
+    made.tries++;
+    try {
+      return api.send(request, made.body, dispatch);
+    } catch (Dropped e) {
+      made.drops++;
+      made.cuts += e.whole ? 0 : 1;
+      String message = String.valueOf(e.getMessage());
+      if (made.drops < 2 || made.plainBytes <= LEAST_TOO_LARGE) {
+        throw new PassingFault(message);
+      } else if (made.cuts == made.tries && made.page.count() > 1) {
+        return new Api.Answer(413, "");
+      }
+      int smaller = made.plainBytes >> Math.min(made.drops - 1, 30);
+      limits.merge(endpoint, Math.max(smaller, LEAST_TOO_LARGE), Math::min);
+      throw new PassingFault(
+          "%s. If %s bytes are too many for the API, lower pageBytes"
+              .formatted(message, made.plainBytes));
+    }
   }
 
   private String keyOf(JsonPage page) {
@@ -255,9 +290,10 @@ final class Delivery {
   }
 
   /** The answer's text is left out, as it can quote rows. */
-  private static SyncException failure(JsonRequest request, int status) {
+  private static SyncException failure(JsonRequest request, int status, boolean repeated) {
     String text = request + " was answered with HTTP " + status;
-    if (Rest.isPassing(status)) {
+    // An API that is still at work on the first try of an idempotency key answers 409.
+    if (Rest.isPassing(status) || (status == 409 && repeated)) {
       return new PassingFault(text);
     }
     return new SyncException(

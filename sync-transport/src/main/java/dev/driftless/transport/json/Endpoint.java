@@ -64,6 +64,11 @@ public final class Endpoint {
     return url;
   }
 
+  /** Whether its body says what is to be done with the rows. */
+  boolean namesOperation() {
+    return body == null && !url.isPerRow();
+  }
+
   /** A 207 may hide rows that failed. */
   boolean isSuccess(int status) {
     return accepted.contains(status) || (status / 100 == 2 && status != 207);

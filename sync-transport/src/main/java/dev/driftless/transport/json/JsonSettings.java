@@ -4,6 +4,7 @@ import dev.driftless.core.PageSize;
 import dev.driftless.core.internal.Names;
 import java.net.http.HttpClient;
 import java.time.Duration;
+import java.util.EnumMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -15,7 +16,7 @@ final class JsonSettings {
   record Route(String table, Operation operation) {}
 
   final Map<Route, Endpoint> routes = new LinkedHashMap<>();
-  @Nullable Endpoint fallback;
+  final Map<Operation, Endpoint> fallbacks = new EnumMap<>(Operation.class);
   @Nullable HttpClient client;
   Function<JsonRequest, Map<String, String>> headers = request -> Map.of();
   PageSize page = new PageSize(1000, 1 << 20);
@@ -26,7 +27,7 @@ final class JsonSettings {
   JsonSettings copy() {
     JsonSettings copy = new JsonSettings();
     copy.routes.putAll(routes);
-    copy.fallback = fallback;
+    copy.fallbacks.putAll(fallbacks);
     copy.client = client;
     copy.headers = headers;
     copy.page = page;
@@ -46,7 +47,7 @@ final class JsonSettings {
     Endpoint endpoint =
         Names.match(routed, table, "table with a route")
             .map(name -> routes.get(new Route(name, operation)))
-            .orElse(fallback);
+            .orElse(fallbacks.get(operation));
     if (endpoint == null) {
       throw new IllegalArgumentException(
           "No endpoint takes the operation %s of table %s. Add a route%s"

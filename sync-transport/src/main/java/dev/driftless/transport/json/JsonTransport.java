@@ -19,6 +19,7 @@ import java.time.Duration;
 import java.util.Collections;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Consumer;
 import java.util.function.Function;
@@ -30,20 +31,24 @@ import java.util.stream.Stream;
  * <p>A 400 or 422 is narrowed to its rows, which are rejected. A 413 halves the page. A 408, 429 or
  * 5xx is tried again with the same {@code Idempotency-Key}, after any {@code Retry-After}. Any
  * other refusal fails the run. By default a request has at most 1,000 rows and 1 MiB, is not
- * compressed, and may take 60 s. Thread-safe, and needs no closing. Each setting returns a new
- * object.
+ * compressed, and may take 60 s. Thread-safe; it keeps no thread between runs, and needs no
+ * closing. Each setting returns a new object.
  */
 public final class JsonTransport implements Transport {
   private final JsonSettings settings;
+  private final OwnClient client = new OwnClient();
   private final Api api;
   private final Map<Endpoint, Integer> limits = new ConcurrentHashMap<>();
 
   /** The batch of each pipeline that has met a fault, and may come again. */
   private final Map<String, Delivery> unfinished = new ConcurrentHashMap<>();
 
+  /** The pipelines whose runs hold the client, so that it keeps its connections between batches. */
+  private final Set<String> running = ConcurrentHashMap.newKeySet();
+
   private JsonTransport(JsonSettings settings) {
     this.settings = settings;
-    this.api = new Api(settings);
+    this.api = new Api(settings, client);
   }
 
   private JsonTransport with(Consumer<JsonSettings> change) {
@@ -57,9 +62,15 @@ public final class JsonTransport implements Transport {
     return to(Endpoint.of("POST", uri.toString()));
   }
 
-  /** Sends all that has no {@linkplain #route route} to one endpoint. */
+  /**
+   * Sends all that has no {@linkplain #route route} to one endpoint. One with a body of your own,
+   * or a column in its URL, gets only writes, since it could take a deletion for one.
+   */
   public static JsonTransport to(Endpoint endpoint) {
-    return routed().with(copy -> copy.fallback = requireNonNull(endpoint));
+    JsonTransport writing = routed().route(Operation.WRITE, endpoint);
+    return endpoint.namesOperation()
+        ? writing.route(Operation.DELETE, endpoint).route(Operation.CLEAR, endpoint)
+        : writing;
   }
 
   /** A transport with routes alone. A table or operation that has none fails the run. */
@@ -77,6 +88,11 @@ public final class JsonTransport implements Transport {
           "The operation " + operation + " of table " + table + " has a route already");
     }
     return with(copy -> copy.routes.put(route, requireNonNull(endpoint)));
+  }
+
+  /** Gives an operation its endpoint for all tables that have no route of their own for it. */
+  public JsonTransport route(Operation operation, Endpoint endpoint) {
+    return with(copy -> copy.fallbacks.put(operation, requireNonNull(endpoint)));
   }
 
   /**
@@ -111,20 +127,22 @@ public final class JsonTransport implements Transport {
   }
 
   /** Uses the host's own client, with its proxy and TLS settings. */
-  public JsonTransport client(HttpClient client) {
-    if (client.followRedirects() != HttpClient.Redirect.NEVER) {
+  public JsonTransport client(HttpClient hosts) {
+    if (hosts.followRedirects() != HttpClient.Redirect.NEVER) {
       throw new IllegalArgumentException(
           "The client must not follow redirects: that can turn a POST into a GET, whose success would lose the rows");
     }
-    return with(copy -> copy.client = client);
+    return with(copy -> copy.client = hosts);
   }
 
   /** Refuses a table that has no endpoint, before anything is sent or installed. */
   @Override
   public List<Placement> prepare(List<TableSchema> tables, Purpose purpose, Dispatch dispatch) {
     for (TableSchema table : tables) {
-      settings.endpoint(
-          table.name(), purpose == Purpose.REPLACE ? Operation.CLEAR : Operation.WRITE);
+      settings
+          .endpoint(table.name(), purpose == Purpose.REPLACE ? Operation.CLEAR : Operation.WRITE)
+          .url()
+          .requireColumns(table);
     }
     return Collections.nCopies(tables.size(), Placement.UNKNOWN);
   }
@@ -141,17 +159,34 @@ public final class JsonTransport implements Transport {
         earlier != null && earlier.isOf(batch)
             ? earlier
             : new Delivery(batch, dispatch.pipeline(), settings, api, limits);
+    holdForRun(dispatch);
+    client.hold();
     try {
       return delivery.send(dispatch);
     } catch (RuntimeException e) {
       unfinished.put(dispatch.pipeline(), delivery);
       throw e;
+    } finally {
+      client.release();
+    }
+  }
+
+  private void holdForRun(Dispatch dispatch) {
+    String pipeline = dispatch.pipeline();
+    if (running.add(pipeline)) {
+      client.hold();
+      dispatch.atEnd(
+          () -> {
+            unfinished.remove(pipeline);
+            running.remove(pipeline);
+            client.release();
+          });
     }
   }
 
   @Override
   public String destination() {
-    return Stream.concat(Stream.ofNullable(settings.fallback), settings.routes.values().stream())
+    return Stream.concat(settings.fallbacks.values().stream(), settings.routes.values().stream())
         .map(endpoint -> endpoint.url().shown())
         .distinct()
         .collect(joining(", "));

@@ -3,6 +3,7 @@ package dev.driftless.transport.json;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.driftless.core.Row;
+import dev.driftless.core.TableSchema;
 import dev.driftless.core.value.Bytes;
 import dev.driftless.core.value.Field;
 import dev.driftless.core.value.Misfit;
@@ -38,6 +39,10 @@ final class UrlTemplate {
 
   boolean isPerRow() {
     return PLACE.matcher(template).find();
+  }
+
+  void requireColumns(TableSchema table) {
+    PLACE.matcher(template).results().forEach(place -> table.indexOf(place.group(1)));
   }
 
   String shown() {

@@ -19,9 +19,6 @@ public interface ComparingRun extends Run {
    */
   boolean startsAnew(String stream);
 
-  /** Throws if the run has been stopped. */
-  void requireRunning();
-
   /** Whether rows and state commit as one. */
   boolean sharesTransactions();
 

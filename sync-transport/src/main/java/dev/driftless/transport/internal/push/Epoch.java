@@ -105,7 +105,7 @@ final class Epoch implements AutoCloseable {
             write.write(prepared.compares() ? batch : withoutComparing(batch));
           });
       write.settle(null);
-      UnitResult result = tally.committed(unit);
+      UnitResult result = tally.committed(unit, state == null ? () -> {} : state::keepAlive);
       check();
       write.commit();
       if (state != null) {

@@ -43,7 +43,7 @@ public final class Pusher {
 
   public List<Placement> prepare(List<TableSchema> tables, Purpose purpose, Dispatch dispatch) {
     WireWriter out = request(Op.PREPARE, dispatch).putPurpose(purpose);
-    WireReader in = link.call(out.putList(tables, out::putSchema).finish(), dispatch);
+    WireReader in = link.call(out.putList(tables, out::putSchema).finish(), dispatch::pause);
 
     List<Placement> placements = in.nextList(() -> Reply.nextPlacement(in));
     if (placements.size() != tables.size()) {
@@ -59,7 +59,7 @@ public final class Pusher {
     if (known == null || System.nanoTime() - known.askedAt() > SHARED_FOR_NANOS) {
       known =
           new Shared(
-              link.call(request(Op.SHARED, dispatch).putSchema(table).finish(), dispatch)
+              link.call(request(Op.SHARED, dispatch).putSchema(table).finish(), dispatch::pause)
                   .nextBoolean(),
               System.nanoTime());
       shared.put(key, known);
@@ -72,8 +72,11 @@ public final class Pusher {
       Long token = tokens.get(dispatch.pipeline());
       if (token == null) {
         token =
-            link.call(request(Op.OPEN, dispatch).putString(ThisProcess.ID).finish(), dispatch)
+            link.call(
+                    request(Op.OPEN, dispatch).putString(ThisProcess.ID).finish(), dispatch::pause)
                 .nextLong();
+        // Whoever takes the lease after this look makes the token void before it sends.
+        dispatch.requireLease();
         tokens.put(dispatch.pipeline(), token);
       }
       Receipt receipt = send(batch, dispatch, token);
@@ -88,7 +91,7 @@ public final class Pusher {
 
   /** Returns null if the receiver does not know the token. */
   private @Nullable Receipt send(ChangeBatch batch, Dispatch dispatch, long token) {
-    WireReader in = link.call(encode(batch, dispatch, token), dispatch);
+    WireReader in = link.call(encode(batch, dispatch, token), dispatch::pause);
     int kind = in.nextByte();
     while (kind == Reply.WORKING) {
       // A run that stopped now would send the unit again, which only some writers can absorb.
@@ -100,7 +103,7 @@ public final class Pusher {
                   .putLong(batch.epoch())
                   .putLong(batch.sequence())
                   .finish(),
-              waiting);
+              waiting::pause);
       kind = in.nextByte();
     }
     return switch (kind) {

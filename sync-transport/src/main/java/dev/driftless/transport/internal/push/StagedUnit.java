@@ -23,9 +23,6 @@ import java.util.function.Supplier;
  * for a link. For one thread at a time.
  */
 final class StagedUnit implements AutoCloseable {
-  /** A unit up to this size needs no file. */
-  private static final int MEMORY_BYTES = 256 << 10;
-
   /** What a batch counts for at least, so that the entries in memory have a limit too. */
   private static final int BATCH_BYTES = 16 << 10;
 
@@ -70,12 +67,7 @@ final class StagedUnit implements AutoCloseable {
             label,
             noRows.computeIfAbsent(table, schema -> Rows.of(schema, List.of())),
             label.purpose());
-    if (bytes <= MEMORY_BYTES) {
-      entries.add(new Entry(admitted, () -> page));
-    } else {
-      long position = file.append(page, 0, page.length);
-      entries.add(new Entry(admitted, () -> file.read(position)));
-    }
+    entries.add(new Entry(admitted, file.keep(page)));
     outline.add(admitted);
   }
 

@@ -80,14 +80,19 @@ final class UnitTally implements Outcomes {
     return new UnitResult(false, 0, 0, rejects.stream().map(unit::forSender).toList(), List.of());
   }
 
-  /** Leaves out each reject whose key was changed again, as replaying it would undo that. */
-  UnitResult committed(StagedUnit unit) {
+  /**
+   * Leaves out each reject whose key was changed again, as replaying it would undo that.
+   *
+   * @param keepAlive is called for each page, as a large unit takes long to read again
+   */
+  UnitResult committed(StagedUnit unit, Runnable keepAlive) {
     Map<RowKey, RowContent> latest = new HashMap<>();
     if (!rejects.isEmpty()) {
       Set<RowKey> keys =
           rejects.stream().map(reject -> RowKey.of(reject.row())).collect(Collectors.toSet());
       unit.forEach(
           batch -> {
+            keepAlive.run();
             boolean ordered =
                 batch.purpose() == Purpose.CHANGES
                     && !batch.netChanges()

@@ -36,6 +36,10 @@ public final class Draining implements ChangeDetector {
 
   @Override
   public void open(Run run) {
+    new Draining(feed.during(run), maxBytes, poll).drain(run);
+  }
+
+  private void drain(Run run) {
     while (true) {
       Optional<Head> head = feed.head();
       if (head.isPresent()) {

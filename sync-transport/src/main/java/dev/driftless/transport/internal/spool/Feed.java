@@ -1,5 +1,6 @@
 package dev.driftless.transport.internal.spool;
 
+import dev.driftless.core.Run;
 import dev.driftless.core.TableSchema;
 import java.util.Optional;
 
@@ -17,6 +18,11 @@ public abstract class Feed {
 
   /** The name of a unit's file, for a message. */
   abstract String nameOf(long unit);
+
+  /** The same for one run, which its waits end with. */
+  Feed during(Run run) {
+    return this;
+  }
 
   /** The table as the reader is to see it. */
   TableSchema admit(TableSchema table) {

@@ -163,6 +163,8 @@ public final class Filler {
     folder.change(
         Filler::newHead,
         head -> {
+          // Under the folder's lock, so that no stale unit can follow those of the next holder.
+          dispatch.requireLease();
           Place place = head.last().next(draft.rows);
           Head next = head.with(dispatch.pipeline(), place, draft.outline.tables());
           List<String> deleting = draft.deleting.stream().filter(filtered::contains).toList();

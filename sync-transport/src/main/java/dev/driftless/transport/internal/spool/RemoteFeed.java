@@ -1,7 +1,7 @@
 package dev.driftless.transport.internal.spool;
 
 import dev.driftless.core.Dispatch;
-import dev.driftless.core.PassingFault;
+import dev.driftless.core.Run;
 import dev.driftless.core.TableSchema;
 import dev.driftless.transport.internal.Exposure;
 import dev.driftless.transport.internal.Link;
@@ -13,25 +13,44 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
+import org.jspecify.annotations.Nullable;
 
 /** Reads the spool that a receiver serves. Thread-safe. */
 public final class RemoteFeed extends Feed {
   private final Link link;
   private final Exposure exposure;
   private final Map<String, String> spellings = new ConcurrentHashMap<>();
+  private final @Nullable Run run;
 
   public RemoteFeed(Link link, Exposure exposure) {
-    this.link = link;
-    this.exposure = exposure;
+    this(link, exposure, null);
   }
 
-  /** Waits only briefly, since a detector's wait cannot be cut short. */
+  private RemoteFeed(Link link, Exposure exposure, @Nullable Run run) {
+    this.link = link;
+    this.exposure = exposure;
+    this.run = run;
+  }
+
+  @Override
+  Feed during(Run current) {
+    return new RemoteFeed(link, exposure, current);
+  }
+
+  /** Outside a run, as for a status, it does not wait for a turn. */
   private WireReader call(WireWriter request) {
-    Duration rest = link.client().restFor();
-    if (rest.toSeconds() >= 10) {
-      throw new PassingFault("The receiver has asked for a rest of " + rest.toSeconds() + " s");
+    Run current = run;
+    return current == null
+        ? link.callAtOnce(request.finish())
+        : link.call(request.finish(), time -> pause(time, current));
+  }
+
+  private static void pause(Duration time, Run run) {
+    long end = System.nanoTime() + time.toNanos();
+    for (long left = time.toNanos(); left > 0; left = end - System.nanoTime()) {
+      run.requireRunning();
+      Dispatch.ALONE.pause(Duration.ofNanos(Math.min(left, 50_000_000)));
     }
-    return link.call(request.finish(), Dispatch.ALONE);
   }
 
   @Override
