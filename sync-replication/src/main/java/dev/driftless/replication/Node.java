@@ -50,6 +50,9 @@ public final class Node implements AutoCloseable {
   }
 
   void open(Child self, @Nullable Plan plan, @Nullable InetSocketAddress address) {
+    if (!site.settings.secrets().sealing().isEmpty()) {
+      site.store.change(site.registry::seal);
+    }
     if (plan != null) {
       adoption.found(self, plan);
       intake.local().capture(true);

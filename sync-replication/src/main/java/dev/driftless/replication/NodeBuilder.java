@@ -9,12 +9,14 @@ import dev.driftless.transport.channel.Key;
 import java.net.InetSocketAddress;
 import java.time.Duration;
 import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.TreeMap;
 import java.util.function.BiPredicate;
 import java.util.function.Function;
+import java.util.stream.Stream;
 import javax.net.ssl.SSLContext;
 import org.jspecify.annotations.Nullable;
 
@@ -35,6 +37,7 @@ public final class NodeBuilder {
   private @Nullable ConflictRule rule;
   private Function<String, @Nullable String> macros = name -> null;
   private ChannelOptions channel = ChannelOptions.DEFAULT.maxBytes(MAX_BYTES);
+  private Secrets secrets = new Secrets(List.of());
   private boolean blind;
   private boolean createMissing;
   private long skew;
@@ -145,6 +148,20 @@ public final class NodeBuilder {
     return this;
   }
 
+  /**
+   * Encrypts the keys of this node's children in its registry, so that whoever reads the database
+   * or a backup cannot pass for one of them. Keys that are there already are sealed at {@link
+   * #build}.
+   *
+   * @param present as from {@link Node#newKey()}, and kept outside the database
+   * @param earlier those that may have sealed them so far
+   */
+  public NodeBuilder sealKeysWith(String present, String... earlier) {
+    secrets =
+        new Secrets(Stream.concat(Stream.of(present), Stream.of(earlier)).map(Key::parse).toList());
+    return this;
+  }
+
   /** Lets a test have a database whose clock is wrong. */
   NodeBuilder skew(Duration ahead) {
     skew = ahead.toMillis();
@@ -175,6 +192,7 @@ public final class NodeBuilder {
                 Map.copyOf(filters),
                 macros,
                 channel,
+                secrets,
                 skew));
 
     Node node =

@@ -15,6 +15,7 @@ import dev.driftless.jdbc.internal.Connections;
 import dev.driftless.jdbc.internal.write.KeyedTable;
 import dev.driftless.transport.channel.Key;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.Collection;
 import java.util.HashMap;
 import java.util.List;
@@ -53,7 +54,7 @@ final class Registry {
           .identifiedBy("id");
 
   private static final TableSchema ID = SHARED.select(SHARED.keyPositions());
-  private static final TableSchema KEYS = ID.column("secret", ColumnType.text(100));
+  private static final TableSchema KEYS = ID.column("secret", ColumnType.text(255));
   private static final TableSchema POSITIONS =
       ID.column("last_contact", Kind.INT64)
           .column("last_received", Kind.INT64)
@@ -78,11 +79,13 @@ final class Registry {
 
   private final Connections database;
   private final KeyedTable table;
+  private final Secrets secrets;
   private final Map<Long, Contact> contacts = new ConcurrentHashMap<>();
   private final AtomicLong changes = new AtomicLong();
   private volatile @Nullable Cached cached;
 
-  Registry(Database db) {
+  Registry(Database db, Secrets secrets) {
+    this.secrets = secrets;
     List<Column> columns =
         Stream.of(SHARED, KEYS, POSITIONS)
             .flatMap(part -> part.columns().stream())
@@ -123,6 +126,7 @@ final class Registry {
                       .put(
                           node.id(),
                           Stream.ofNullable(row.getString("secret"))
+                              .map(stored -> secrets.read(node, stored))
                               .flatMap(Pattern.compile(" ")::splitAsStream)
                               .map(Key::parse)
                               .toList());
@@ -221,8 +225,29 @@ final class Registry {
     NodeInfo node = fresh.reporting(known.url(), known.blind()).activated(known.active());
     put(turn, List.of(node));
     table.upsert(
-        turn.tx, Rows.of(KEYS, List.of(KEYS.row(node.id(), String.join(" ", child.keys)))));
+        turn.tx,
+        Rows.of(
+            KEYS, List.of(KEYS.row(node.id(), secrets.write(node, String.join(" ", child.keys))))));
     return node;
+  }
+
+  /** Stores the children's keys anew, sealed with the present key. */
+  void seal(Turn turn) {
+    List<Row> sealed = new ArrayList<>();
+    table.scan(
+        turn.tx,
+        table.schema(),
+        page ->
+            page.forEach(
+                row -> {
+                  String stored = row.getString("secret");
+                  if (stored != null) {
+                    NodeInfo child = node(row);
+                    sealed.add(
+                        KEYS.row(child.id(), secrets.write(child, secrets.read(child, stored))));
+                  }
+                }));
+    table.upsert(turn.tx, Rows.of(KEYS, sealed));
   }
 
   Contact contact(NodeInfo child) {

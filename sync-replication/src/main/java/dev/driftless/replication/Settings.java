@@ -24,4 +24,5 @@ record Settings(
     Map<String, BiPredicate<NodeInfo, Row>> filters,
     Function<String, @Nullable String> macros,
     ChannelOptions channel,
+    Secrets secrets,
     long skew) {}

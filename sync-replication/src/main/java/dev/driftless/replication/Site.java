@@ -42,7 +42,7 @@ final class Site {
               .formatted(name, settings.root() ? "the root" : "the child", settings.name()));
     }
     stored.filter(known -> !settings.root()).ifPresent(known -> requireFiltered(known.plan()));
-    this.registry = new Registry(settings.db());
+    this.registry = new Registry(settings.db(), settings.secrets());
     this.versions = new Versions(settings.db());
     this.setup = stored.orElse(null);
     if (name != null && node(name).filter(self -> self.blind() != settings.blind()).isPresent()) {

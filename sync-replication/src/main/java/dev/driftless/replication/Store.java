@@ -6,7 +6,6 @@ import dev.driftless.core.StateStore;
 import dev.driftless.core.StateTransaction;
 import dev.driftless.core.StateView;
 import dev.driftless.jdbc.Database;
-import dev.driftless.jdbc.JdbcWriter;
 import dev.driftless.jdbc.dialect.Transaction;
 import dev.driftless.jdbc.internal.Connections;
 import java.time.Duration;
@@ -32,7 +31,7 @@ final class Store {
 
   Store(Database db, long skew) {
     this.database = db.connections();
-    this.states = JdbcWriter.into(db).stateStore().orElseThrow();
+    this.states = db.stateStore();
     this.view = states.view(PIPELINE);
     this.skew = skew;
   }

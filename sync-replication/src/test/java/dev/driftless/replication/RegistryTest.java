@@ -8,6 +8,7 @@ import dev.driftless.testkit.Engine;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Function;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -164,5 +165,32 @@ class RegistryTest extends TreeFixture {
 
     shop.run("UPDATE \"driftless_node\" SET \"format_version\" = 2");
     assertThatThrownBy(shop::restart).hasMessageContaining("format version 2");
+  }
+
+  @Test
+  void sealedKeysAreOfNoUseToAReaderOfTheDatabase() {
+    Member hq = root(Engine.SQLITE);
+    Member a = child(hq, "A", Engine.H2);
+    Function<Database, NodeBuilder> plain = hq.builder;
+    String first = Node.newKey();
+    String second = Node.newKey();
+    hq.builder = plain.andThen(node -> node.sealKeysWith(first));
+    hq.restart();
+    Member b = child(hq, "B", Engine.H2, child -> child.alsoKey(Node.newKey()), node -> node);
+    assertThat(hq.rows("driftless_node").toString()).doesNotContain(a.key, b.key);
+
+    hq.builder = plain.andThen(node -> node.sealKeysWith(second, first));
+    hq.restart();
+    hq.builder = plain.andThen(node -> node.sealKeysWith(second));
+    hq.restart();
+    a.run("INSERT INTO items VALUES (1, 'a')");
+    settle();
+    assertRows("items", List.of("1 a"), b);
+    assertThatThrownBy(() -> plain.apply(hq.database()).build())
+        .hasMessageContaining("needs sealKeysWith");
+
+    hq.run(
+        "UPDATE driftless_node SET secret = (SELECT secret FROM driftless_node WHERE name = 'A') WHERE name = 'B'");
+    assertThatThrownBy(hq::restart).hasMessageContaining("The key of HQ.B is sealed");
   }
 }

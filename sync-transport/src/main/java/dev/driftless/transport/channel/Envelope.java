@@ -36,10 +36,10 @@ final class Envelope {
 
   private static final int MAGIC = 'D' << 24 | 'R' << 16 | 'F' << 8 | 'C';
   private static final int START_BYTES = 6;
-  private static final int SALT_BYTES = 16;
+  static final int SALT_BYTES = 16;
   private static final int END_BYTES = SALT_BYTES + 16 + 8 + 4;
   private static final int TAG_BYTES = 16;
-  private static final int NONCE_BYTES = 12;
+  static final int NONCE_BYTES = 12;
 
   /** The JDK gets to its AES instructions only after many calls, so short pieces are faster. */
   private static final int PIECE_BYTES = 4 << 10;
@@ -156,7 +156,7 @@ final class Envelope {
   }
 
   /** The last piece is shorter than a full one, if need be empty, so a message cannot be cut. */
-  private static void seal(byte[] secret, byte[] nonce, byte[] plain, Bytes out) {
+  static void seal(byte[] secret, byte[] nonce, byte[] plain, Bytes out) {
     try {
       Cipher cipher = Cipher.getInstance("AES/GCM/NoPadding");
       SecretKeySpec key = new SecretKeySpec(secret, "AES");
@@ -171,7 +171,7 @@ final class Envelope {
     }
   }
 
-  private static byte @Nullable [] open(byte[] secret, byte[] nonce, byte[] sealed, int start) {
+  static byte @Nullable [] open(byte[] secret, byte[] nonce, byte[] sealed, int start) {
     int size = sealed.length - start;
     int last = size % (PIECE_BYTES + TAG_BYTES) - TAG_BYTES;
     if (last < 0) {

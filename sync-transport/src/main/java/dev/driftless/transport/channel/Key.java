@@ -1,9 +1,12 @@
 package dev.driftless.transport.channel;
 
+import dev.driftless.core.value.Bytes;
 import java.security.GeneralSecurityException;
 import java.security.SecureRandom;
+import java.util.Arrays;
 import java.util.Base64;
 import java.util.HexFormat;
+import java.util.Optional;
 import javax.crypto.Mac;
 import javax.crypto.spec.SecretKeySpec;
 
@@ -51,6 +54,26 @@ public final class Key {
   /** A public name for this key, from which the key cannot be told. */
   public String id() {
     return id;
+  }
+
+  /** Encrypts a secret that is to be stored. It opens only with this key and the same context. */
+  public byte[] seal(byte[] plain, String context) {
+    byte[] salt = random(Envelope.SALT_BYTES);
+    Bytes out = new Bytes(64).put(salt);
+    Envelope.seal(forStoring(salt, context), new byte[Envelope.NONCE_BYTES], plain, out);
+    return out.toArray();
+  }
+
+  /** What was {@linkplain #seal sealed}, or nothing if that was with another key or context. */
+  public Optional<byte[]> unseal(byte[] sealed, String context) {
+    byte[] salt = Arrays.copyOf(sealed, Envelope.SALT_BYTES);
+    return Optional.ofNullable(
+        Envelope.open(
+            forStoring(salt, context), new byte[Envelope.NONCE_BYTES], sealed, salt.length));
+  }
+
+  private byte[] forStoring(byte[] salt, String context) {
+    return derive('S', new Bytes(64).put(salt).putText(context).toArray());
   }
 
   /** 32 secret bytes for one use in one context. */
