@@ -85,7 +85,8 @@ final class Adoption {
         tables.createMissing();
       }
       plan.tables().keySet().forEach(tables::get);
-      self.keyRange().ifPresent(range -> keys.confine(tables, range));
+      self.keyRange()
+          .ifPresent(range -> keys.confine(tables, range, !site.settings.root() && url.isEmpty()));
     }
     site.store.change(
         turn -> {

@@ -6,6 +6,7 @@ import dev.driftless.core.StateEntry;
 import dev.driftless.core.SyncException;
 import dev.driftless.core.value.Kind;
 import dev.driftless.jdbc.dialect.ColumnInfo;
+import dev.driftless.jdbc.dialect.TableInfo;
 import dev.driftless.jdbc.dialect.Transaction;
 import dev.driftless.jdbc.internal.write.KeyedTable;
 import java.util.HashMap;
@@ -52,29 +53,29 @@ final class Keys {
   }
 
   /** Confines the sequences of the tables that flow up. */
-  void confine(Tables tables, KeyRange range) {
+  void confine(Tables tables, KeyRange range, boolean leaf) {
     for (String name :
         tables.plan.tables().keySet().stream().filter(tables.plan::goesUp).toList()) {
       KeyedTable table = tables.get(name);
-      column(table)
-          .ifPresent(
-              column -> {
-                if (!site.store.database.write(
-                    tx ->
-                        tx.dialect()
-                            .confineSequence(
-                                tx,
-                                table.relation().info(),
-                                column,
-                                range.first(),
-                                free(tx, table, column, range),
-                                range.last()))) {
-                  site.notice(
-                      "%s generates the keys of %s from the highest one in it, which may be another node's. Take them from nextKey(...)"
-                          .formatted(site.store.database.dialect().name(), name));
-                }
-              });
+      // Only a table that gets no rows from others leaves a counter where it was put.
+      boolean alone = leaf && !tables.plan.goesDown(name);
+      if (column(table)
+          .filter(
+              column -> !site.store.database.write(tx -> confine(tx, table, column, range, alone)))
+          .isPresent()) {
+        site.notice(
+            "%s cannot be made to generate the keys of %s within this node's range. Take them from nextKey(...)"
+                .formatted(site.store.database.dialect().name(), name));
+      }
     }
+  }
+
+  private static boolean confine(
+      Transaction tx, KeyedTable table, ColumnInfo column, KeyRange range, boolean alone) {
+    TableInfo info = table.relation().info();
+    long next = free(tx, table, column, range);
+    return tx.dialect().confineSequence(tx, info, column, range.first(), next, range.last())
+        || (tx.dialect().startCounter(tx, info, next, range.last()) && alone);
   }
 
   synchronized long next(String given) {

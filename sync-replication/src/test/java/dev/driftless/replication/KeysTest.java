@@ -1,14 +1,16 @@
 package dev.driftless.replication;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.driftless.testkit.Engine;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
-/** Keys that are not plain integers. */
+/** Keys that each database spells, compares or generates in its own way. */
 class KeysTest extends TreeFixture {
   @ParameterizedTest
   @ValueSource(booleans = {false, true})
@@ -102,5 +104,50 @@ class KeysTest extends TreeFixture {
       settle();
       assertRows("items", List.of("abc B"), hq);
     }
+  }
+
+  @ParameterizedTest
+  @CsvSource({"MARIADB, AUTO_INCREMENT", "MYSQL, AUTO_INCREMENT", "SQLITE, AUTOINCREMENT"})
+  void r5ShopsThatOnlySendCountWithinTheirRanges(Engine engine, String generated) {
+    Member hq = root(Engine.H2, node -> node.table("items", Flow.UP));
+    schema =
+        List.of("CREATE TABLE items (id INTEGER PRIMARY KEY " + generated + ", name VARCHAR(40))");
+    Member shop = child(hq, "A", engine, child -> child.keyRange(1001, 1999), node -> node);
+    for (int round = 0; round < 2; round++) {
+      assertThat(shop.node.status().notices()).isEmpty();
+      shop.run("INSERT INTO items (name) VALUES ('a')");
+      shop.restart();
+      shop.sync();
+    }
+    assertRows("items", List.of("1001 a", "1002 a"), hq);
+  }
+
+  @Test
+  void aSqliteKeyWithoutACounterIsReported() {
+    schema = List.of("CREATE TABLE items (id INTEGER PRIMARY KEY, name VARCHAR(40))");
+    Member hq = root(Engine.H2, node -> node.table("items", Flow.UP));
+    Member shop = child(hq, "A", Engine.SQLITE, child -> child.keyRange(1001, 1999), node -> node);
+    assertThat(shop.node.status().notices()).singleElement().asString().contains("nextKey");
+  }
+
+  @Test
+  void r5AMariaDbSequenceKeepsToItsRange() {
+    Member hq = root(Engine.H2);
+    schema =
+        List.of(
+            "CREATE SEQUENCE ids",
+            "CREATE TABLE items (id INT PRIMARY KEY DEFAULT NEXTVAL(ids), name VARCHAR(40))");
+    Member shop = child(hq, "A", Engine.MARIADB, child -> child.keyRange(1001, 1002), node -> node);
+    hq.run("INSERT INTO items VALUES (9000, 'hq')");
+    for (int round = 0; round < 2; round++) {
+      shop.run("INSERT INTO items (name) VALUES ('a')");
+      shop.restart();
+      shop.sync();
+    }
+    assertRows("items", List.of("1001 a", "1002 a", "9000 hq"), hq, shop);
+    assertThat(shop.node.status().notices()).isEmpty();
+    assertThatThrownBy(() -> shop.run("INSERT INTO items (name) VALUES ('past')"))
+        .rootCause()
+        .hasMessageContaining("run out");
   }
 }

@@ -123,4 +123,14 @@ public interface Dialect {
       Transaction tx, TableInfo table, ColumnInfo column, long first, long next, long last) {
     return false;
   }
+
+  /**
+   * Has a counter that follows the highest value of its table go on at {@code next}, unless it is
+   * further on.
+   *
+   * @return whether its next value is now from there to {@code last}
+   */
+  default boolean startCounter(Transaction tx, TableInfo table, long next, long last) {
+    return false;
+  }
 }

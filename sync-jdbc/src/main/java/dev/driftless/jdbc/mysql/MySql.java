@@ -44,6 +44,8 @@ public final class MySql implements Dialect {
   private static final Set<Integer> PASSING =
       Set.of(1020, 1040, 1053, 1205, 1213, 1412, 1927, 4031);
   private static final int PACKET_TOO_LARGE = 1153;
+  private static final Pattern NEXT_VALUE =
+      Pattern.compile("nextval\\(((?:`[^`]*`|\"[^\"]*\"|\\.)++)\\)");
   private static final Pattern CONNECTION_ID = Pattern.compile("^\\(conn=\\d+\\) ");
   private static final Pattern COLUMN =
       Pattern.compile("(?:[Cc]olumn|Field) (?:'([^']+)'|(?:`[^`]*`\\.)*`([^`]+)`)");
@@ -181,19 +183,58 @@ public final class MySql implements Dialect {
         new ChecksOff(tx, "SET foreign_key_checks = 0", "SET foreign_key_checks = 1"));
   }
 
-  /** The counter follows the highest value in the table, whatever it is told. */
+  /**
+   * AUTO_INCREMENT follows the highest value in the table, whatever it is told. A MariaDB sequence
+   * in the column's default does not.
+   */
   @Override
   public boolean confineSequence(
       Transaction tx, TableInfo table, ColumnInfo column, long first, long next, long last) {
-    List<Long> counter =
+    for (String given :
+        tx.strings(
+            "SELECT column_default FROM information_schema.columns WHERE table_schema = ? AND table_name = ? AND column_name = ? AND column_default IS NOT NULL",
+            table.name().schema(),
+            table.name().name(),
+            column.name())) {
+      Matcher sequence = NEXT_VALUE.matcher(given);
+      if (sequence.matches()) {
+        confine(tx, sequence.group(1), first, next, last);
+      }
+    }
+    return counter(tx, table).isEmpty();
+  }
+
+  private static void confine(Transaction tx, String sequence, long first, long next, long last) {
+    List<Long> state =
         tx.query(
+                "SELECT minimum_value, maximum_value, next_not_cached_value FROM " + sequence,
+                row -> List.of(row.getLong(1), row.getLong(2), row.getLong(3)))
+            .get(0);
+    if (state.get(0) != first || state.get(1) != last) {
+      long start = state.get(2) > last ? next : Math.max(state.get(2), next);
+      tx.execute(
+          "ALTER SEQUENCE %s MINVALUE %s MAXVALUE %s START WITH %2$s RESTART WITH %s NOCYCLE"
+              .formatted(sequence, first, last, Math.min(start, last)));
+    }
+  }
+
+  @Override
+  public boolean startCounter(Transaction tx, TableInfo table, long next, long last) {
+    long counter = counter(tx, table).orElse(next);
+    if (counter < next) {
+      tx.execute("ALTER TABLE " + quote(table.name()) + " AUTO_INCREMENT = " + next);
+    }
+    return Math.max(counter, next) <= last;
+  }
+
+  private static Optional<Long> counter(Transaction tx, TableInfo table) {
+    return tx
+        .query(
             "SELECT auto_increment FROM information_schema.tables WHERE table_schema = ? AND table_name = ? AND auto_increment IS NOT NULL",
             row -> row.getLong(1),
             table.name().schema(),
-            table.name().name());
-    if (!counter.isEmpty() && counter.get(0) < first) {
-      tx.execute("ALTER TABLE " + quote(table.name()) + " AUTO_INCREMENT = " + next);
-    }
-    return counter.isEmpty();
+            table.name().name())
+        .stream()
+        .findAny();
   }
 }

@@ -2,12 +2,14 @@ package dev.driftless.jdbc.sqlite;
 
 import dev.driftless.jdbc.dialect.Catalog;
 import dev.driftless.jdbc.dialect.ChecksOff;
+import dev.driftless.jdbc.dialect.ColumnInfo;
 import dev.driftless.jdbc.dialect.CycleWriter;
 import dev.driftless.jdbc.dialect.Ddl;
 import dev.driftless.jdbc.dialect.Dialect;
 import dev.driftless.jdbc.dialect.Fault;
 import dev.driftless.jdbc.dialect.RowWriter;
 import dev.driftless.jdbc.dialect.Sessions;
+import dev.driftless.jdbc.dialect.TableInfo;
 import dev.driftless.jdbc.dialect.Transaction;
 import java.sql.Connection;
 import java.sql.ResultSet;
@@ -112,5 +114,42 @@ public final class Sqlite implements Dialect {
   public Optional<CycleWriter> cycleWriter(Transaction tx) {
     return Optional.of(
         new ChecksOff(tx, "PRAGMA defer_foreign_keys = ON", "PRAGMA defer_foreign_keys = OFF"));
+  }
+
+  /** Only a key of the type INTEGER is generated, and it follows the highest in the table. */
+  @Override
+  public boolean confineSequence(
+      Transaction tx, TableInfo table, ColumnInfo column, long first, long next, long last) {
+    return !column.column().type().declaration().equalsIgnoreCase("INTEGER");
+  }
+
+  /** Only a key with AUTOINCREMENT has a counter. */
+  @Override
+  public boolean startCounter(Transaction tx, TableInfo table, long next, long last) {
+    String home = quote(table.name().schema());
+    String name = table.name().name();
+    long highest =
+        tx.query(
+                "SELECT MAX(" + quote(table.key().get(0)) + ") FROM " + quote(table.name()),
+                row -> row.getLong(1))
+            .get(0);
+    if (tx.strings(
+            "SELECT name FROM "
+                + home
+                + ".sqlite_master WHERE type = 'table' AND name = ? AND sql LIKE '%AUTOINCREMENT%'",
+            name)
+        .isEmpty()) {
+      return highest + 1 == next && next <= last;
+    }
+    String counters = home + ".sqlite_sequence";
+    long counted =
+        tx.query(
+                "SELECT MAX(seq) FROM " + counters + " WHERE name = ?", row -> row.getLong(1), name)
+            .get(0);
+    if (counted < next - 1) {
+      tx.execute("DELETE FROM " + counters + " WHERE name = ?", name);
+      tx.execute("INSERT INTO " + counters + " VALUES (?, ?)", name, next - 1);
+    }
+    return Math.max(Math.max(highest, counted) + 1, next) <= last;
   }
 }
