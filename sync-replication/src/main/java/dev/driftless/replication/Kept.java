@@ -96,6 +96,16 @@ final class Kept {
     return Encoding.scan(state, changesSpace, null, 100).map(entry -> decode(entry.value()));
   }
 
+  /** Those and the others. */
+  Stream<Change> withUnstored() {
+    return Stream.concat(
+        added.values().stream(),
+        Encoding.scan(state, changesSpace, null, 100)
+            .filter(
+                entry -> has(RowId.of(entry.key())) && !added.containsKey(RowId.of(entry.key())))
+            .map(entry -> decode(entry.value())));
+  }
+
   private static Change decode(byte[] value) {
     WireReader in = Encoding.open(value);
     return new Change(

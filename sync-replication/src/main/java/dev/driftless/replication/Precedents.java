@@ -64,14 +64,7 @@ final class Precedents {
                             || isConcurrent(i)
                             || mayBeForgotten(i)));
     if (contested) {
-      Versions.Version deletion =
-          new Versions.Version(
-              head.forgotten,
-              Logged.HERE,
-              site.globalName(),
-              Turn.millis(head.forgotten),
-              false,
-              Versions.Insert.UNKNOWN);
+      Versions.Version deletion = unlogged(head.forgotten, false);
       places()
           .filter(i -> mayBeForgotten(i) && !present.containsKey(ids.get(i)))
           .forEach(i -> versions.put(ids.get(i), deletion));
@@ -86,6 +79,27 @@ final class Precedents {
                   .filter(present::containsKey)
                   .toList()));
     }
+    Versions.Version reset = unlogged(head.resetAt, true);
+    places().filter(this::mayUndoReset).forEach(i -> versions.put(ids.get(i), reset));
+  }
+
+  /** Stands for a write of which the log tells only that it was no later than an id. */
+  private Versions.Version unlogged(long id, boolean live) {
+    return new Versions.Version(
+        id, Logged.HERE, site.globalName(), Turn.millis(id), live, Versions.Insert.UNKNOWN);
+  }
+
+  /**
+   * Whether the child only repeats its row, which may have changed here unseen, as by a new
+   * column's default.
+   */
+  private boolean mayUndoReset(int i) {
+    Versions.Version version = version(i);
+    return isUntimed(i)
+        && !isInsert(i)
+        && base(i) < head.resetAt
+        && present.containsKey(ids.get(i))
+        && (version == null || version.id() < head.resetAt);
   }
 
   private IntStream places() {
@@ -159,10 +173,13 @@ final class Precedents {
   /** Whether the child sends a row without knowing if it has changed, and it is the same here. */
   boolean isRepeated(int i) {
     Row there = there(i);
-    return there != null
-        && (isUntimed(i) || judge.isUninformed(base(i)))
-        && !isLastWriter(i)
-        && judge.tables.isSame(entry.table(), entry.rows().get(i), there);
+    Row row = entry.rows().get(i);
+    if (there == null || !(isUntimed(i) || judge.isUninformed(base(i)))) {
+      return false;
+    }
+    // A column that the child has added first gets its values from above, once it is here too.
+    return (!isLastWriter(i) && judge.tables.isSame(entry.table(), row, there))
+        || (isUntimed(i) && goesDown && judge.tables.isWider(entry.table(), row, there));
   }
 
   private boolean isLastWriter(int i) {

@@ -40,6 +40,11 @@ final class TableWrites implements Outcomes, AutoCloseable {
   /** Whether no row comes twice. */
   private boolean net;
 
+  /** Whether a rejected row has an old version, as of so many rejections. */
+  private boolean lagging;
+
+  private long lookedAt = -1;
+
   TableWrites(Site site, Turn turn, WriterSession session, @Nullable OwnWrites queues) {
     this.site = site;
     this.tables = site.tables();
@@ -127,9 +132,32 @@ final class TableWrites implements Outcomes, AutoCloseable {
   @Override
   public void deleted(long rows) {}
 
+  /**
+   * The writer then lets no deletion cascade. That is needed only where a cascade could take the
+   * old version of a rejected row, and would otherwise let one kept change block others.
+   */
   @Override
   public boolean hasRejects() {
-    return !turn.kept(Logged.HERE).isEmpty();
+    Kept rejected = turn.kept(Logged.HERE);
+    if (lookedAt != rejected.puts()) {
+      lookedAt = rejected.puts();
+      lagging = false;
+      Present.pages(
+          rejected
+              .withUnstored()
+              .filter(
+                  change ->
+                      !change.row().isDeletion() && tables.isCascadedTo(change.entry().table()))
+              .map(Kept.Change::row),
+          page ->
+              lagging =
+                  lagging
+                      || !tables
+                          .get(tables.nameOf(page.schema().name()))
+                          .readKeys(turn.tx, page)
+                          .isEmpty());
+    }
+    return lagging;
   }
 
   @Override

@@ -13,6 +13,7 @@ import dev.driftless.core.value.ComparisonForm;
 import dev.driftless.jdbc.Database;
 import dev.driftless.jdbc.JdbcWriter;
 import dev.driftless.jdbc.Table;
+import dev.driftless.jdbc.dialect.ForeignKey;
 import dev.driftless.jdbc.internal.Connections;
 import dev.driftless.jdbc.internal.read.Relation;
 import dev.driftless.jdbc.internal.read.Source;
@@ -106,6 +107,12 @@ final class Tables {
             .toList());
   }
 
+  /** Whether it is a replicated table whose rows can go or change with the deletion of another. */
+  boolean isCascadedTo(String table) {
+    return plan.tables().containsKey(table)
+        && get(table).relation().info().foreignKeys().stream().anyMatch(ForeignKey::cascades);
+  }
+
   /** The root's name for a table of this node. */
   String nameOf(String localName) {
     return Names.require(plan.tables().keySet(), localName, "replicated table");
@@ -191,6 +198,21 @@ final class Tables {
         && Arrays.equals(
             RowKeys.of(left, IntStream.range(0, columns.size()).toArray()),
             RowKeys.of(right, columns.stream().mapToInt(right.schema()::indexOf).toArray()));
+  }
+
+  /** Whether a row is another, and has further columns. */
+  boolean isWider(String table, Row row, Row other) {
+    Set<String> narrow = lower(other.schema().columnNames());
+    List<String> columns = row.schema().columnNames();
+    int[] shared =
+        IntStream.range(0, columns.size())
+            .filter(i -> narrow.contains(columns.get(i).toLowerCase(Locale.ROOT)))
+            .toArray();
+    return shared.length < columns.size()
+        && isSame(
+            table,
+            Rows.of(row.schema(), List.of(row)).project(row.schema().select(shared), shared).get(0),
+            other);
   }
 
   /** A row whose schema has the root's key, whatever its sender has said. */

@@ -165,4 +165,22 @@ class EffectsTest extends TreeFixture {
     settle();
     assertRows("items", List.of("1 2"), hq, shop);
   }
+
+  @Test
+  void onlyTheOldVersionOfARejectedRowHoldsACascadeBack() {
+    schema = List.of(ITEMS, SALES.formatted("CASCADE"));
+    Member hq = root(Engine.H2, node -> node.table("items", Flow.DOWN).table("sales", Flow.DOWN));
+    hq.run(
+        "INSERT INTO items VALUES (1, 'tea'), (2, 'jam'), (3, 'oil')",
+        "INSERT INTO sales VALUES (1, 1)");
+    Member shop = child(hq, "SHOP", Engine.H2);
+    shop.run("ALTER TABLE sales ADD CHECK (item <> 3)", "INSERT INTO sales VALUES (9, 2)");
+    hq.run("INSERT INTO sales VALUES (2, 3)", "DELETE FROM items WHERE id = 2");
+    settle();
+    assertThat(kept(shop)).containsExactly("REJECTED HQ 2 3");
+
+    hq.run("UPDATE sales SET item = 3", "DELETE FROM items WHERE id = 1");
+    settle();
+    assertRows("sales", List.of("1 1"), shop);
+  }
 }

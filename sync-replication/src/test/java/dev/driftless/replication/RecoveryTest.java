@@ -236,4 +236,25 @@ class RecoveryTest extends TreeFixture {
     assertRows("items", List.of("2 late", "3 late", "4 new"), hq, away);
     assertThat(losers(hq)).contains("HQ.AWAY 1 early");
   }
+
+  @ParameterizedTest
+  @ValueSource(booleans = {false, true})
+  void aColumnThatAChildAddsFirstDoesNotEraseTheRootsValues(boolean roundBetween) {
+    Member hq = root(Engine.SQLITE);
+    hq.run("INSERT INTO items VALUES (1, 'x'), (2, 'x')");
+    Member shop = child(hq, "SHOP", Engine.SQLITE);
+    shop.run("UPDATE items SET name = 'shop' WHERE id = 2");
+    shop.sync();
+    shop.run("ALTER TABLE items ADD price INT");
+    if (roundBetween) {
+      settle();
+      assertThat(kept(hq)).isEmpty();
+    }
+    hq.run("ALTER TABLE items ADD price INT DEFAULT 5");
+    hq.sync();
+    settle();
+    members.forEach(member -> member.node.replay());
+    settle();
+    assertRows("items", List.of("1 x 5", "2 shop 5"), hq, shop);
+  }
 }
