@@ -24,6 +24,7 @@
     <module>sync-transport</module>
     <module>sync-replication</module>
     <module>vendor-tests</module>
+    <module>format-tests</module>
     <module>examples</module>
     <module>examples/spring-boot</module>
     <module>packaging</module>
