@@ -30,7 +30,7 @@ public final class Host {
       execute(SHOP, "INSERT INTO orders VALUES (1, 'nail'), (2, 'screw')");
       try (HttpReceiver receiver =
               HttpReceiver.on(new InetSocketAddress("localhost", 0), key)
-                  .tables("orders")
+                  .tables("ORDERS")
                   .into(JdbcWriter.into(warehouse).createMissingTables())
                   .start();
           Pipeline sales =
