@@ -8,9 +8,11 @@ import dev.driftless.core.Contents;
 import dev.driftless.core.Run;
 import dev.driftless.jdbc.Table;
 import dev.driftless.jdbc.dialect.TableName;
+import dev.driftless.jdbc.internal.read.Source;
 import dev.driftless.jdbc.internal.read.TableContents;
 import java.time.Duration;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 
 /**
@@ -64,6 +66,11 @@ public final class ChangeTracking implements ChangeDetector {
   @Override
   public String strategy() {
     return "change tracking";
+  }
+
+  @Override
+  public Map<String, String> addresses() {
+    return Source.addresses(tables.sources());
   }
 
   @Override

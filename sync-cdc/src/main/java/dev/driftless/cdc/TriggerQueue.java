@@ -13,6 +13,7 @@ import dev.driftless.jdbc.internal.read.Source;
 import dev.driftless.jdbc.internal.read.TableContents;
 import java.time.Duration;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.function.Function;
 
@@ -94,6 +95,11 @@ public final class TriggerQueue implements ChangeDetector {
   @Override
   public String strategy() {
     return "a trigger queue";
+  }
+
+  @Override
+  public Map<String, String> addresses() {
+    return Source.addresses(sources);
   }
 
   @Override

@@ -16,9 +16,11 @@ import dev.driftless.core.TableSchema;
 import dev.driftless.core.value.Values;
 import dev.driftless.jdbc.Table;
 import dev.driftless.jdbc.dialect.Dialect;
+import dev.driftless.jdbc.internal.read.Source;
 import dev.driftless.jdbc.internal.read.TableContents;
 import java.time.Duration;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.function.Function;
 import java.util.stream.Stream;
@@ -150,6 +152,11 @@ public final class Watermark implements ChangeDetector {
   @Override
   public String strategy() {
     return "a watermark";
+  }
+
+  @Override
+  public Map<String, String> addresses() {
+    return Source.addresses(List.of(rule.source()));
   }
 
   @Override

@@ -1,6 +1,7 @@
 package dev.driftless.core;
 
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.function.Function;
 
@@ -30,6 +31,14 @@ public interface ChangeDetector {
   /** The names of its tables, if it knows them without asking the source. */
   default List<String> tables() {
     return List.of();
+  }
+
+  /**
+   * What tells each of its tables from any other, by the table's name, if it knows. A destination
+   * gives the same {@linkplain WriterSession#addresses address} for the same table.
+   */
+  default Map<String, String> addresses() {
+    return Map.of();
   }
 
   /**

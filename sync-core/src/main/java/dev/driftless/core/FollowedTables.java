@@ -63,6 +63,12 @@ final class FollowedTables {
     }
   }
 
+  /** Whether an earlier run of this pipeline has had the table in its destination. */
+  boolean isListed(String table) {
+    byte[] key = table.toLowerCase(Locale.ROOT).getBytes(UTF_8);
+    return state.get(WriterSession.FOLLOWED_TABLES, key) != null;
+  }
+
   /** Finds out anew which of the tables with a filter in their rules are shared. */
   void lookAgain() {
     shared = filtered.stream().filter(this::isShared).collect(Collectors.toSet());

@@ -46,6 +46,7 @@ record Lineage(String strategy, boolean captures, long disables, long resends) {
     Position position = attempt.position(SPACE, "lineage");
     try (OpenUnit unit = new OpenUnit(attempt, position)) {
       unit.state().clear(WriterSession.FOLLOWED_TABLES);
+      unit.state().clear(Provenance.SPACE);
       unit.commit(
           read(position)
               .map(

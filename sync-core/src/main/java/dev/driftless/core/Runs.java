@@ -1,7 +1,11 @@
 package dev.driftless.core;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.driftless.core.internal.LogContext;
 import java.time.Instant;
+import java.util.HashMap;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Queue;
 import java.util.concurrent.Callable;
@@ -36,6 +40,7 @@ final class Runs {
   private volatile Optional<String> lastError = Optional.empty();
   private volatile boolean closed;
   private volatile long heededRestarts;
+  private volatile long declaredRestarts = -1;
 
   Runs(Settings settings, ChangeDetector detector, @Nullable ProbeWatch probe, Controls controls) {
     this.settings = settings;
@@ -121,7 +126,8 @@ final class Runs {
                 attempt,
                 true,
                 () -> {
-                  new Verification(attempt, contents).resync(evenIfEmpty);
+                  new Verification(attempt, contents, Provenance.sources(detector, attempt))
+                      .resync(evenIfEmpty);
                   return SyncReport.Outcome.COMPLETED;
                 }));
   }
@@ -141,7 +147,8 @@ final class Runs {
               Tally tally = new Tally(settings.name(), occasion, false, progress -> {});
               try (Attempt attempt =
                   new Attempt(settings, occasion, state, none, tally, new Abort())) {
-                return new Verification(attempt, contents).verify(this::requireOpen);
+                return new Verification(attempt, contents, Provenance.sources(detector, attempt))
+                    .verify(this::requireOpen);
               }
             });
   }
@@ -156,6 +163,7 @@ final class Runs {
       if (refusal.isPresent() || !inHours) {
         return refusal.orElse(SyncReport.Outcome.OUTSIDE_WINDOW);
       }
+      orders = reloadingDropped(orders, attempt);
       obeyed = orders;
     }
     long restarts = orders.allResends() + orders.disables();
@@ -163,9 +171,31 @@ final class Runs {
     if (settings.store() != null) {
       Lineage.admit(detector, orders, attempt);
     }
+    if (declaredRestarts != restarts) {
+      Provenance.declare(detector, attempt);
+      declaredRestarts = restarts;
+    }
     SyncReport.Outcome outcome = work.call();
     heededRestarts = restarts;
     return outcome;
+  }
+
+  /**
+   * Orders a reload of each table that is about to be created for the second time. The order is
+   * stored first, as nothing tells afterwards that the table has lost its rows.
+   */
+  private Orders reloadingDropped(Orders orders, Attempt attempt) {
+    Map<String, String> byOutput = new HashMap<>();
+    detector.tables().forEach(table -> byOutput.put(attempt.shapes().outputName(table), table));
+    Orders now = orders;
+    for (String output : attempt.session().toCreate(byOutput.keySet())) {
+      if (attempt.followed().isListed(output)) {
+        String table = requireNonNull(byOutput.get(output));
+        now = controls.change(stored -> stored.withReload(table));
+        attempt.notice("The target no longer had " + output + ", so all its rows are sent again");
+      }
+    }
+    return now;
   }
 
   /** Does some work under the lease, whatever the orders, unless another host has that. */

@@ -10,6 +10,7 @@ import java.util.BitSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Consumer;
 import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
@@ -168,9 +169,24 @@ final class StreamSink implements ShapedSink {
           this::send);
     }
     // A destination that compares also finds rows that it did not get from here.
-    if (attempt.session().compares()) {
+    if (attempt.session().compares() && !hasOthersRows(attempt.shapes().outputName(table.name()))) {
       writeAll(table, keys, Purpose.KEYS);
     }
+  }
+
+  /** The unit reads, since its writes may block others. */
+  private boolean hasOthersRows(String table) {
+    AtomicBoolean found = new AtomicBoolean();
+    lane.put(
+        position,
+        0,
+        unit ->
+            found.set(
+                Provenance.hasOthersRows(
+                    attempt, unit.view(), table, Provenance.declared(unit.view(), table))));
+    uncommitted = true;
+    await();
+    return found.get();
   }
 
   private void requireComparing(TableSchema table) {

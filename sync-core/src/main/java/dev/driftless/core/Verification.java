@@ -10,6 +10,7 @@ import dev.driftless.core.internal.compare.Repairs;
 import dev.driftless.core.internal.compare.Shaping;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Consumer;
@@ -23,9 +24,12 @@ final class Verification {
 
   private final Attempt attempt;
   private final Contents contents;
+  private final Map<String, String> sources;
   private final Set<String> withRows = ConcurrentHashMap.newKeySet();
 
-  Verification(Attempt attempt, Contents contents) {
+  /** Takes the address of each table's source, by the table's name in the destination. */
+  Verification(Attempt attempt, Contents contents, Map<String, String> sources) {
+    this.sources = sources;
     this.attempt = attempt;
     this.contents = contents;
   }
@@ -147,14 +151,9 @@ final class Verification {
   }
 
   private boolean isShared(TableSchema table, TableSchema output) {
-    if (attempt.sharesTransactions() && Load.isPartlyAnothers(attempt.state(), output.name())) {
-      attempt.notice(
-          "Another pipeline loads a part of "
-              + output.name()
-              + ", so its other rows are not taken for extra");
-      return true;
-    }
-    return attempt.isShared(table);
+    return Provenance.hasOthersRows(
+            attempt, attempt.state(), output.name(), sources.get(output.name()))
+        || attempt.isShared(table);
   }
 
   private Scan shaped(TableSchema table, Scan rows, Runnable onPage) {

@@ -2,6 +2,8 @@ package dev.driftless.core;
 
 import java.util.Collections;
 import java.util.List;
+import java.util.Map;
+import java.util.Set;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
@@ -71,6 +73,16 @@ public interface WriterSession extends AutoCloseable {
   /** Where the rows go, without any secret. */
   default String location() {
     return "";
+  }
+
+  /** What tells each of these tables from any other, for those that it has and can tell. */
+  default Map<String, String> addresses(Set<String> tables) {
+    return Map.of();
+  }
+
+  /** Those of these tables that are missing, and that {@link #prepare} would create. */
+  default Set<String> toCreate(Set<String> tables) {
+    return Set.of();
   }
 
   /** Called when delivered units should be made ready for use, with a sink for notices. */

@@ -17,8 +17,10 @@ import dev.driftless.hashing.internal.rows.Register;
 import dev.driftless.hashing.internal.rows.SideTableRun;
 import dev.driftless.jdbc.Database;
 import dev.driftless.jdbc.Table;
+import dev.driftless.jdbc.internal.read.Source;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
@@ -162,6 +164,11 @@ public final class RowHashes implements ChangeDetector {
   @Override
   public String strategy() {
     return columns == null ? "row hashes" : "hash columns";
+  }
+
+  @Override
+  public Map<String, String> addresses() {
+    return Source.addresses(List.of(definition.base()));
   }
 
   @Override

@@ -174,4 +174,49 @@ abstract class VerifyContract extends Contract {
 
     assertCopied();
   }
+
+  @Test
+  void aResyncSparesWhatAnotherPipelineLoadsFromElsewhereUntilThatIsDisabled() {
+    create();
+    source.execute(
+        "CREATE TABLE #b (id int PRIMARY KEY, v varchar(80))", "INSERT INTO #b VALUES (9, 'z')");
+    PipelineBuilder other =
+        pipeline("#other", FullLoad.of(source.table("#b")))
+            .to(JdbcWriter.into(target.database))
+            .table(source.name("#b"), rules -> rules.renameTo(target.name("#a")));
+    run(other);
+
+    assertThat(differences(pipeline(load()))).noneMatch(one -> one.startsWith("extra"));
+    assertResyncs(pipeline(load()), 3, 0);
+    assertThat(target.rows("#a")).contains("9 z");
+
+    try (Pipeline gone = other.build()) {
+      gone.disable();
+    }
+    assertResyncs(pipeline(load()), 0, 1);
+  }
+
+  @Test
+  void anotherLoadOfTheSameTableSparesNothing() {
+    create();
+    run(pipeline("#other", load()).to(JdbcWriter.into(target.database)));
+    source.execute("DELETE FROM #a WHERE id = 1");
+
+    assertThat(differences(pipeline(load()))).containsExactly("extra id=1 []");
+    assertResyncs(pipeline(load()), 0, 1);
+  }
+
+  @Test
+  void aTargetTableThatWasDroppedGetsAllItsRowsAgain() {
+    source.execute("CREATE TABLE #a (id int PRIMARY KEY)", "INSERT INTO #a VALUES (1)");
+    PipelineBuilder hashed =
+        pipeline("#pipeline", RowHashes.of(source.table("#a")))
+            .to(JdbcWriter.into(target.database).createMissingTables());
+    run(hashed);
+    target.execute("DROP TABLE #a");
+
+    assertSends(hashed, 1, 0);
+
+    assertCopied();
+  }
 }

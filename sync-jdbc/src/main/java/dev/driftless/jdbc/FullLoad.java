@@ -7,8 +7,10 @@ import dev.driftless.core.LoadMode;
 import dev.driftless.core.Run;
 import dev.driftless.jdbc.internal.Connections;
 import dev.driftless.jdbc.internal.read.Loads;
+import dev.driftless.jdbc.internal.read.Source;
 import dev.driftless.jdbc.internal.read.TableContents;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 
 /**
@@ -79,6 +81,11 @@ public final class FullLoad implements ChangeDetector {
   @Override
   public String strategy() {
     return "a full load";
+  }
+
+  @Override
+  public Map<String, String> addresses() {
+    return Source.addresses(tables.stream().map(Table::source).toList());
   }
 
   @Override

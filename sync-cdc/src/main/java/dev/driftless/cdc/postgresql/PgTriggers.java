@@ -25,6 +25,9 @@ import java.util.stream.Stream;
  * at each call, so every name in it is qualified. It reads keys in a block that catches errors, and
  * notes a gap if that fails, so no change of the table can fail the application's writes. The
  * insert is outside that block, where it takes no transaction id of its own.
+ *
+ * <p>A function that names a type fails once that is renamed. So where a key has a type of the
+ * user's own, the keys go into a record that takes its types from the queue table.
  */
 final class PgTriggers {
   private static final int KEYS_IN_AN_ENTRY = 10_000;
@@ -177,6 +180,17 @@ final class PgTriggers {
         .formatted(PgCdc.literal(queue.sql()), QueueTable.GAP, PgCdc.literal(queue.name().name()));
   }
 
+  private boolean hasOwnTypes() {
+    return types.values().stream().anyMatch(type -> !type.startsWith("pg_catalog."));
+  }
+
+  /** Where a function keeps the values of one key column. */
+  private String variable(ColumnInfo column) {
+    return hasOwnTypes()
+        ? "driftless_keys." + dialect.quote(column.name())
+        : queue.variable(column);
+  }
+
   private String body(BiFunction<ColumnInfo, String, String> keys, String store) {
     return """
         DECLARE %s
@@ -192,13 +206,16 @@ final class PgTriggers {
         END
         """
         .formatted(
-            queue.each(
-                (column, name) -> queue.variable(column) + " " + types.get(column.name()) + "[];",
-                " "),
+            hasOwnTypes()
+                ? "driftless_keys record;"
+                : queue.each(
+                    (column, name) -> variable(column) + " " + types.get(column.name()) + "[];",
+                    " "),
             unlessQueueIsGone(),
-            queue.each(
-                (column, name) -> queue.variable(column) + " := " + keys.apply(column, name) + ";",
-                " "),
+            (hasOwnTypes() ? "SELECT * INTO driftless_keys FROM " + queue.sql() + " LIMIT 0; " : "")
+                + queue.each(
+                    (column, name) -> variable(column) + " := " + keys.apply(column, name) + ";",
+                    " "),
             gap(),
             store);
   }
@@ -206,10 +223,7 @@ final class PgTriggers {
   private String insert(int op) {
     return "INSERT INTO %s (driftless_op, %s) VALUES (%s, %s);"
         .formatted(
-            queue.sql(),
-            queue.keys(""),
-            op,
-            queue.each((column, name) -> queue.variable(column), ", "));
+            queue.sql(), queue.keys(""), op, queue.each((column, name) -> variable(column), ", "));
   }
 
   private String rowBody(int op, String... rows) {
@@ -241,7 +255,7 @@ final class PgTriggers {
             %8$s
           END IF;"""
             .formatted(
-                queue.variable(queue.key().get(0)),
+                variable(queue.key().get(0)),
                 KEYS_IN_AN_ENTRY,
                 queue.sql(),
                 queue.keys(""),

@@ -10,6 +10,8 @@ import dev.driftless.core.PipelineBuilder;
 import dev.driftless.core.Schedule;
 import dev.driftless.core.StateStore;
 import dev.driftless.core.SyncReport;
+import dev.driftless.jdbc.FullLoad;
+import dev.driftless.jdbc.JdbcWriter;
 import dev.driftless.testkit.Engine;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -171,5 +173,23 @@ abstract class DeleteContract extends Contract {
     }
 
     assertThat(delivered()).containsExactly("1", "3", "4", "5", "6");
+  }
+
+  @Test
+  void syncDeletesSparesWhatAnotherPipelineLoadsFromElsewhere() {
+    createHourly(2);
+    source.execute("CREATE TABLE #b (id int PRIMARY KEY)", "INSERT INTO #b VALUES (9)");
+    run(
+        Pipeline.named(target.name("#other"))
+            .from(FullLoad.of(source.table("#b")))
+            .to(JdbcWriter.into(target.database))
+            .table(source.name("#b"), rules -> rules.renameTo(target.name("#a"))));
+    Watermark pruning = watermark().syncDeletes(ALWAYS);
+    run(pruning);
+
+    assertThat(run(pruning).notices())
+        .anyMatch(notice -> notice.startsWith("Another pipeline loads"));
+
+    assertThat(delivered()).containsExactly("1", "2", "9");
   }
 }

@@ -373,4 +373,26 @@ abstract class LifecycleContract extends Contract {
     writing.get();
     drain("#t");
   }
+
+  @Test
+  void aTargetTableThatWasDroppedGetsAllItsRowsAgain() {
+    source.execute("CREATE TABLE #t (id int PRIMARY KEY)", "INSERT INTO #t VALUES (1)");
+    PipelineBuilder creating = pipeline(queue("#t"), writer().createMissingTables());
+    assertThat(run(creating).notices()).noneMatch(notice -> notice.contains("no longer had"));
+    target.execute("DROP TABLE #t");
+    source.execute("INSERT INTO #t VALUES (2)");
+
+    assertThat(run(creating).notices()).anyMatch(notice -> notice.contains("no longer had"));
+
+    assertCopied("#t");
+    assertThat(run(creating).written()).isZero();
+  }
+
+  @Test
+  void aTableIsNotFollowedIntoItself() {
+    createTable();
+
+    assertThatThrownBy(() -> run(pipeline(queue("#t"), JdbcWriter.into(source.database))))
+        .hasMessageContaining("written into itself");
+  }
 }

@@ -6,9 +6,14 @@ import static org.awaitility.Awaitility.await;
 
 import dev.driftless.cdc.TriggerQueue;
 import dev.driftless.core.Pipeline;
+import dev.driftless.core.SyncReport;
 import java.sql.Connection;
+import java.sql.SQLException;
+import java.util.List;
+import java.util.Objects;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** Partitions, disabled triggers and the queue's own space. */
@@ -133,6 +138,87 @@ class PostgreSqlStorageTest extends Contract {
     assertThat(source.query(tables)).containsExactly(source.name("#b"));
     assertThat(source.query("SELECT 1 FROM pg_trigger WHERE tgrelid = 'sales.#b'::regclass"))
         .isEmpty();
+  }
+
+  @Test
+  void aTableFromASchemaThatSortsFirstComesAndGoesAndOrphansNothing() {
+    createTable();
+    sync("#t");
+    String triggers = "SELECT tgname FROM pg_trigger WHERE tgrelid = '#t'::regclass ORDER BY 1";
+    List<String> before = source.query(triggers);
+    source.execute(
+        "CREATE SCHEMA a#",
+        "CREATE TABLE a#.#b (id int PRIMARY KEY)",
+        "DELETE FROM #t WHERE id = 1");
+    target.execute("CREATE TABLE #b (id int PRIMARY KEY)");
+
+    SyncReport report =
+        run(pipeline(TriggerQueue.of(source.table("#t"), source.table("a#.#b")), writer()));
+
+    assertThat(List.of(report.written(), report.deleted())).containsExactly(0L, 1L);
+    assertThat(source.query(triggers)).hasSize(4).isEqualTo(before);
+    sync("#t");
+    assertThat(source.query("SELECT tablename FROM pg_tables WHERE schemaname = 'a#'"))
+        .containsExactly(source.name("#b"));
+  }
+
+  @Test
+  void leavingTheSchemaOfTheRegisterOrphansNothingAndLosesNoDeletion() {
+    createTable();
+    source.execute("CREATE SCHEMA a#", "CREATE TABLE a#.#b (id int PRIMARY KEY)");
+    target.execute("CREATE TABLE #b (id int PRIMARY KEY)");
+    run(pipeline(TriggerQueue.of(source.table("#t"), source.table("a#.#b")), writer()));
+    String inA = "SELECT tablename FROM pg_tables WHERE schemaname = 'a#'";
+    assertThat(source.query(inA)).anyMatch(table -> table.endsWith("_register"));
+    source.execute("DELETE FROM #t WHERE id = 1");
+
+    sync("#t");
+
+    assertThat(source.query(inA)).containsExactly(source.name("#b"));
+    assertThat(
+            source.query(
+                "SELECT 1 FROM pg_trigger WHERE tgrelid IN ('#t'::regclass, 'a#.#b'::regclass)"))
+        .hasSize(4);
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      quoteCharacter = '`',
+      textBlock =
+          """
+      CREATE TYPE #k AS ENUM ('a', 'b', 'c') |                       | ALTER TYPE #k RENAME TO #new
+      CREATE DOMAIN #k AS text               |                       | ALTER DOMAIN #k RENAME TO #new
+      CREATE TYPE #k AS ENUM ('a', 'b', 'c') | PARTITION BY LIST (k) | CREATE SCHEMA #s; ALTER TYPE #k SET SCHEMA #s
+      """)
+  void renamingTheTypeOfAKeyFailsNoWrite(String type, String partitioned, String rename)
+      throws SQLException {
+    source.execute(
+        type,
+        "CREATE TABLE #t (k #k, n int, PRIMARY KEY (k, n)) " + Objects.toString(partitioned, ""));
+    if (partitioned != null) {
+      source.execute("CREATE TABLE #p PARTITION OF #t DEFAULT");
+    }
+    target.execute("CREATE TABLE #t (k text, n int, PRIMARY KEY (k, n))");
+    sync("#t");
+    source.execute("INSERT INTO #t VALUES ('a', 1), ('a', 2)");
+    drain("#t");
+    String queueTable = parts("TABLE", "#t").get(0);
+
+    source.execute(rename);
+    // A session that has not compiled the functions yet.
+    try (Connection fresh =
+        source.begin(
+            "INSERT INTO #t SELECT 'b', i FROM generate_series(1, 10001) i",
+            "UPDATE #t SET k = 'c' WHERE k = 'a' AND n = 1",
+            "DELETE FROM #t WHERE n > 1")) {
+      fresh.commit();
+    }
+
+    assertThat(source.query("SELECT 1 FROM " + queueTable + " WHERE driftless_op = 2"))
+        .as("gaps")
+        .isEmpty();
+    sync("#t");
   }
 
   @Test

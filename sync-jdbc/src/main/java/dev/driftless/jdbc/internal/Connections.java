@@ -4,6 +4,7 @@ import com.zaxxer.hikari.HikariDataSource;
 import dev.driftless.core.ConnectionUse;
 import dev.driftless.core.PassingFault;
 import dev.driftless.core.SyncException;
+import dev.driftless.core.internal.Digests;
 import dev.driftless.core.internal.Names;
 import dev.driftless.jdbc.dialect.Access;
 import dev.driftless.jdbc.dialect.Catalog;
@@ -13,15 +14,19 @@ import dev.driftless.jdbc.dialect.TableName;
 import dev.driftless.jdbc.dialect.Transaction;
 import java.sql.SQLException;
 import java.time.Duration;
+import java.util.HexFormat;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Function;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import javax.sql.DataSource;
 import org.jspecify.annotations.Nullable;
 
 /** A pool, and the dialect and time-outs with which its connections are used. Thread-safe. */
 public final class Connections {
   private static final String OWN_PREFIX = "driftless_";
+  private static final Pattern HOST = Pattern.compile("^[^;?]*?//(?:[^/@;?]*@)?([^/;?]*)");
 
   private final DataSource pool;
   private final Dialect dialect;
@@ -29,6 +34,7 @@ public final class Connections {
   private final Duration silence;
   private final PoolMeter meter = new PoolMeter();
   private volatile @Nullable String location;
+  private volatile @Nullable String server;
 
   public Connections(DataSource pool, Dialect dialect, Duration lockWait, Duration silence) {
     this.pool = pool;
@@ -118,6 +124,29 @@ public final class Connections {
       location = known;
     }
     return known;
+  }
+
+  /**
+   * A digest that tells a table from any other. Two servers may call themselves alike, as in
+   * containers, so the host in the URL counts too.
+   *
+   * @param query the text of a query that goes by the table's name, or null
+   */
+  public String address(TableName table, @Nullable String query) {
+    String known = server;
+    if (known == null) {
+      Matcher host =
+          HOST.matcher(
+              read(tx -> tx.call(() -> String.valueOf(tx.connection().getMetaData().getURL()))));
+      known = location() + "\0" + (host.find() ? host.group(1) : "");
+      server = known;
+    }
+    return HexFormat.of()
+        .formatHex(
+            Digests.sha256(
+                String.join("\0", known, table.schema(), table.name(), String.valueOf(query))),
+            0,
+            16);
   }
 
   /** How many readers, or writers, fit in the pool beside as many of the other and a lease. */

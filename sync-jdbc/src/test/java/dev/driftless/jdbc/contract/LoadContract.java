@@ -3,9 +3,12 @@ package dev.driftless.jdbc.contract;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.driftless.core.Mask;
 import dev.driftless.core.SyncException;
 import dev.driftless.core.SyncReport;
+import dev.driftless.jdbc.Database;
 import dev.driftless.jdbc.FullLoad;
+import dev.driftless.jdbc.JdbcWriter;
 import dev.driftless.testkit.Engine;
 import java.util.List;
 import java.util.Locale;
@@ -176,5 +179,24 @@ abstract class LoadContract extends Contract {
       assertThat(target.rows(engine.quote("#b"))).isEqualTo(target.rows("#a"));
       target.execute("DELETE FROM #a WHERE id < 9");
     }
+  }
+
+  @Test
+  void aTableIsNotLoadedIntoItselfThroughAnotherPool() {
+    source.execute(
+        "CREATE TABLE #a (id int PRIMARY KEY, n int)", "INSERT INTO #a VALUES (1, 1), (2, 2)");
+    FullLoad some = FullLoad.of(source.table("#a").where("id = 1")).replacing();
+
+    try (Database same =
+        Database.connect(source.url(), source.plain.user(), source.plain.password())) {
+      assertThatThrownBy(
+              () ->
+                  run(
+                      pipeline(some, JdbcWriter.into(same))
+                          .table(source.name("#a"), rules -> rules.mask("n", Mask.toNull()))))
+          .hasMessageContaining("written into itself");
+    }
+
+    assertThat(source.rows("#a")).containsExactly("1 1", "2 2");
   }
 }

@@ -34,6 +34,7 @@ public final class Follower {
       List<QueueTable> queues = installation.queues();
       // The destination refuses what it cannot take before anything is put into the source.
       run.announce(queues.stream().map(queue -> queue.source().schema()).toList());
+      installation.leaveEarlierHome(Ledger.stored(run).keySet());
       Installation.Installed installed = installation.install(queues, run::notice);
       String watch = installation.capture().watch(database.dialect(), installed.parts(), queues);
       List<Followed> tables = Followed.of(run, installation, queues, installed);

@@ -20,7 +20,6 @@ import dev.driftless.jdbc.internal.read.Relation;
 import dev.driftless.jdbc.internal.read.Source;
 import java.time.Duration;
 import java.util.ArrayList;
-import java.util.Collections;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.HexFormat;
@@ -52,6 +51,7 @@ public final class Installation {
   private final List<Source> sources;
   private final Connections database;
   private final Capture capture;
+  private final String pipeline;
   private final String prefix;
   private final TableName register;
 
@@ -63,14 +63,61 @@ public final class Installation {
 
   /** One whose queued rows, if {@code stamped}, each come with a {@link Stamp}. */
   public Installation(List<Source> sources, String pipeline, boolean stamped) {
+    this(sources, pipeline, stamped, home(sources, pipeline));
+  }
+
+  private Installation(List<Source> sources, String pipeline, boolean stamped, String home) {
+    this.pipeline = pipeline;
     this.stamped = stamped;
     this.sources = sources;
     this.database = sources.get(0).database();
     this.capture = CdcDialects.of(database).capture();
-    String home = Collections.min(sources.stream().map(source -> source.name().schema()).toList());
-    // Tenants in schemas of one database may each have a pipeline of this name.
-    this.prefix = "driftless_" + digest(pipeline + "\n" + home) + "_";
-    this.register = new TableName(home, prefix + "register");
+    this.prefix = prefix(pipeline, home);
+    this.register = register(pipeline, home);
+  }
+
+  /** Tenants in schemas of one database may each have a pipeline of this name. */
+  private static String prefix(String pipeline, String home) {
+    return "driftless_" + digest(pipeline + "\n" + home) + "_";
+  }
+
+  private static TableName register(String pipeline, String home) {
+    return new TableName(home, prefix(pipeline, home) + "register");
+  }
+
+  /** The schema of the register: the one that has it already, or else the first by name. */
+  private static String home(List<Source> sources, String pipeline) {
+    List<String> schemas = schemas(sources);
+    return schemas.size() == 1
+        ? schemas.get(0)
+        : schemas.stream()
+            .filter(schema -> hasRegister(sources.get(0).database(), pipeline, schema))
+            .findFirst()
+            .orElse(schemas.get(0));
+  }
+
+  private static List<String> schemas(List<Source> sources) {
+    return sources.stream().map(source -> source.name().schema()).distinct().sorted().toList();
+  }
+
+  private static boolean hasRegister(Connections database, String pipeline, String schema) {
+    return database.relations(schema).containsKey(register(pipeline, schema).name());
+  }
+
+  /**
+   * Removes the objects that are named after a schema in which the pipeline no longer has a table.
+   *
+   * @param earlier the tables that it followed at its last run
+   */
+  void leaveEarlierHome(Set<TableName> earlier) {
+    List<String> schemas = schemas(sources);
+    earlier.stream()
+        .map(TableName::schema)
+        .distinct()
+        .filter(schema -> !schemas.contains(schema))
+        .filter(schema -> database.read(database.dialect().catalog()::schemas).contains(schema))
+        .filter(schema -> hasRegister(database, pipeline, schema))
+        .forEach(schema -> new Installation(sources, pipeline, stamped, schema).uninstall());
   }
 
   private static String digest(String text) {

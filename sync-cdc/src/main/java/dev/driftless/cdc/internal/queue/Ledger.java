@@ -28,7 +28,7 @@ final class Ledger {
   Ledger(Run run, Installation installation, List<Followed> tables) {
     Delivered known = run.checkpoint(STREAM).map(Delivered::of).orElse(null);
     last = known;
-    stored = run.attachment(STREAM).map(TableState::decode).orElse(Map.of());
+    stored = stored(run);
     counts =
         new RowCounts(
             known == null ? Map.of() : known.counts(),
@@ -37,6 +37,11 @@ final class Ledger {
                 ? OwnWrites.growth(run.state())
                 : Map.of());
     tables.forEach(table -> states.put(table.name(), recall(installation, table)));
+  }
+
+  /** The tables as the last unit left them. */
+  static Map<TableName, TableState> stored(Run run) {
+    return run.attachment(STREAM).map(TableState::decode).orElse(Map.of());
   }
 
   private TableState recall(Installation installation, Followed table) {

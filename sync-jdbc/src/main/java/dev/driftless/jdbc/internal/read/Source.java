@@ -55,6 +55,15 @@ public record Source(
     return new Source(database, name, query, ownRows, conditions, columns);
   }
 
+  /** See {@link dev.driftless.core.ChangeDetector#addresses()}. */
+  public static Map<String, String> addresses(List<Source> sources) {
+    Map<String, String> addresses = new HashMap<>();
+    sources.forEach(
+        source ->
+            addresses.put(source.name.name(), source.database.address(source.name, source.query)));
+    return addresses;
+  }
+
   /** Looks up sources of one database as they are now. */
   public static List<Relation> describe(Transaction tx, List<Source> sources) {
     Map<String, Set<String>> present = new HashMap<>();

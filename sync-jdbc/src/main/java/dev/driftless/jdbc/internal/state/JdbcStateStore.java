@@ -132,9 +132,10 @@ public final class JdbcStateStore implements StateStore {
       }
 
       @Override
-      public boolean isInAnother(String space, byte[] key) {
+      public List<byte[]> inOthers(String space, byte[] key) {
         return tables.arePresent()
-            && database.ask(tx -> new Entries(tables, id, tx).isInAnother(space, key));
+            ? database.ask(tx -> new Entries(tables, id, tx).inOthers(space, key))
+            : List.of();
       }
     };
   }

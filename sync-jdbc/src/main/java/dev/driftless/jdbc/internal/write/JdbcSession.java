@@ -24,6 +24,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.TreeSet;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Consumer;
 import java.util.stream.Collectors;
@@ -158,6 +159,23 @@ public final class JdbcSession implements WriterSession {
   @Override
   public String location() {
     return database.location();
+  }
+
+  @Override
+  public Map<String, String> addresses(Set<String> names) {
+    return tables.present(names).entrySet().stream()
+        .collect(
+            Collectors.toMap(Map.Entry::getKey, table -> database.address(table.getValue(), null)));
+  }
+
+  @Override
+  public Set<String> toCreate(Set<String> names) {
+    if (!options.createMissing() || names.isEmpty()) {
+      return Set.of();
+    }
+    Set<String> missing = new TreeSet<>(names);
+    missing.removeAll(tables.present(names).keySet());
+    return missing;
   }
 
   /** The rows are committed by now, so a failure here is told and does not fail the run. */

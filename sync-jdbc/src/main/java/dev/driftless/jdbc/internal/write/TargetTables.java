@@ -12,7 +12,9 @@ import dev.driftless.jdbc.dialect.Target;
 import dev.driftless.jdbc.dialect.Transaction;
 import dev.driftless.jdbc.internal.Connections;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.Collections;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -74,21 +76,40 @@ final class TargetTables {
         : Optional.empty();
   }
 
+  /** The tables that are there for these names. */
+  Map<String, TableName> present(Set<String> names) {
+    Set<String> present = database.relations(schema).keySet();
+    Map<String, TableName> tables = new HashMap<>();
+    for (String name : names) {
+      match(name, names, present)
+          .ifPresent(exact -> tables.put(name, new TableName(schema, exact)));
+    }
+    return tables;
+  }
+
   private String exactName(TableSchema source, List<TableSchema> all, Set<String> present) {
-    String what = "table in the target's schema " + schema;
-    // A table that another source names exactly is not this one's.
-    Set<String> free = new TreeSet<>(present);
-    all.stream()
-        .map(TableSchema::name)
-        .filter(name -> !name.equals(source.name()))
-        .forEach(free::remove);
-    Optional<String> found = Names.match(free, source.name(), what);
+    Optional<String> found =
+        match(source.name(), all.stream().map(TableSchema::name).toList(), present);
     if (found.isEmpty() && !options.createMissing()) {
       throw new IllegalArgumentException(
-          "No %s is named %s. Create it, or add createMissingTables()"
-              .formatted(what, source.name()));
+          "No table in the target's schema %s is named %s. Create it, or add createMissingTables()"
+              .formatted(schema, source.name()));
     }
     return found.orElse(source.name());
+  }
+
+  private Optional<String> match(String name, Collection<String> all, Set<String> present) {
+    if (present.contains(name)) {
+      return Optional.of(name);
+    }
+    // A table that another source names exactly is not this one's.
+    List<String> free =
+        present.stream()
+            .filter(name::equalsIgnoreCase)
+            .filter(other -> !all.contains(other))
+            .sorted()
+            .toList();
+    return Names.match(free, name, "table in the target's schema " + schema);
   }
 
   private TableSchema withMarker(TableSchema source) {
