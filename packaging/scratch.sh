@@ -14,7 +14,9 @@ maven() {
   fi
 }
 
-# clone FOLDER: the checkout's last commit, by its git URL.
+# clone FOLDER: the commit that the checkout was at when the script began, by its git URL.
+commit="$(git -C "$checkout" rev-parse HEAD)"
 clone() {
-  git -c advice.detachedHead=false clone -q "file://$checkout" "$1"
+  git clone -q --no-checkout "file://$checkout" "$1"
+  git -C "$1" checkout -q --detach "$commit"
 }
