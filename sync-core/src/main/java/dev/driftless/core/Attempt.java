@@ -312,11 +312,12 @@ final class Attempt implements ComparingRun, AutoCloseable {
 
   @Override
   public void load(List<? extends TableLoad> tables, LoadMode mode, int parallelism) {
-    if (mode != LoadMode.KEEP && settings.keepDeleted()) {
-      throw new IllegalArgumentException("replacing() deletes rows, which keepDeleted() forbids");
-    }
-    new Load(this, tables, mode, Math.min(parallelism, session.parallelism())).run();
-    tally.expect(-1);
+    new Load(this, tables, mode).runOnThreads(Math.min(parallelism, session.parallelism()));
+  }
+
+  @Override
+  public void load(List<? extends TableLoad> tables, LoadMode mode, Cluster cluster, int tasks) {
+    new Load(this, tables, mode).runOn(cluster, tasks);
   }
 
   @Override
@@ -364,6 +365,10 @@ final class Attempt implements ComparingRun, AutoCloseable {
   @Override
   public boolean keepsDeleted() {
     return settings.keepDeleted();
+  }
+
+  Settings settings() {
+    return settings;
   }
 
   String label() {

@@ -1,10 +1,11 @@
 package dev.driftless.core;
 
 import dev.driftless.core.value.Kind;
+import java.io.Serializable;
 import org.jspecify.annotations.Nullable;
 
 /** A named, typed column of a {@link TableSchema}. */
-public record Column(String name, ColumnType type, boolean nullable) {
+public record Column(String name, ColumnType type, boolean nullable) implements Serializable {
 
   public Kind kind() {
     return type.kind();

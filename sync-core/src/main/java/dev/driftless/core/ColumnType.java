@@ -1,6 +1,7 @@
 package dev.driftless.core;
 
 import dev.driftless.core.value.Kind;
+import java.io.Serializable;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -13,7 +14,8 @@ import org.jspecify.annotations.Nullable;
  * @param declaration how that database declares the type, or empty
  */
 public record ColumnType(
-    Kind kind, int size, int scale, boolean padded, String database, String declaration) {
+    Kind kind, int size, int scale, boolean padded, String database, String declaration)
+    implements Serializable {
 
   /** A size or scale without a bound. */
   public static final int ANY = Integer.MIN_VALUE;

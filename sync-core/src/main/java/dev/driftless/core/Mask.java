@@ -6,6 +6,7 @@ import dev.driftless.core.value.Field;
 import dev.driftless.core.value.Kind;
 import dev.driftless.core.value.Times;
 import dev.driftless.core.value.Values;
+import java.io.Serializable;
 import java.math.BigDecimal;
 import java.math.RoundingMode;
 import java.security.GeneralSecurityException;
@@ -18,6 +19,7 @@ import java.util.HexFormat;
 import java.util.Set;
 import java.util.function.BiFunction;
 import java.util.function.Function;
+import java.util.function.Supplier;
 import java.util.function.UnaryOperator;
 import javax.crypto.Mac;
 import javax.crypto.spec.SecretKeySpec;
@@ -27,7 +29,18 @@ import org.jspecify.annotations.Nullable;
  * Hides a column's values before they leave the pipeline. A mask is deterministic, leaves NULL as
  * it is, and is immutable.
  */
-public final class Mask {
+public final class Mask implements Serializable {
+
+  /** Makes a mask anew, in place of functions that cannot be serialized. */
+  private interface Recipe extends Supplier<Mask>, Serializable {}
+
+  private record Serialized(Recipe recipe) implements Serializable {
+    private Object readResolve() {
+      return recipe.get();
+    }
+  }
+
+  private final Recipe recipe;
   private final String description;
   private final String definition;
   private final boolean keepsKeys;
@@ -35,18 +48,21 @@ public final class Mask {
   private final BiFunction<Field, ColumnType, @Nullable Object> value;
 
   private Mask(
+      Recipe recipe,
       String description,
       Function<ColumnType, @Nullable ColumnType> type,
       BiFunction<Field, ColumnType, @Nullable Object> value) {
-    this(description, description, false, type, value);
+    this(recipe, description, description, false, type, value);
   }
 
   private Mask(
+      Recipe recipe,
       String description,
       String definition,
       boolean keepsKeys,
       Function<ColumnType, @Nullable ColumnType> type,
       BiFunction<Field, ColumnType, @Nullable Object> value) {
+    this.recipe = recipe;
     this.description = description;
     this.definition = definition;
     this.keepsKeys = keepsKeys;
@@ -56,7 +72,7 @@ public final class Mask {
 
   /** Sends NULL. */
   public static Mask toNull() {
-    return new Mask("toNull", type -> type, (field, source) -> null);
+    return new Mask(Mask::toNull, "toNull", type -> type, (field, source) -> null);
   }
 
   /**
@@ -70,8 +86,10 @@ public final class Mask {
       throw new IllegalArgumentException(
           "The key of a keyed hash needs at least 16 bytes, not " + key.length);
     }
-    Mac keyed = hmac(key);
+    byte[] own = key.clone();
+    Mac keyed = hmac(own);
     return new Mask(
+        () -> keyedHash(own),
         "keyedHash",
         // No value has this byte as its text, so the digest tells keys apart and unmasks nothing.
         "keyedHash " + HexFormat.of().formatHex(keyed.doFinal(new byte[] {(byte) 0xfe})),
@@ -109,6 +127,7 @@ public final class Mask {
           "The base of a rounding mask must be above 0, not " + base);
     }
     return new Mask(
+        () -> roundTo(base),
         "roundTo(" + base + ")",
         type -> widened(type, step),
         (field, source) -> {
@@ -160,6 +179,7 @@ public final class Mask {
         };
     Set<Kind> dates = EnumSet.of(Kind.DATE, Kind.TIMESTAMP, Kind.INSTANT);
     return new Mask(
+        () -> cutTo(unit),
         "cutTo(" + unit + ")",
         type -> dates.contains(type.kind()) ? type : null,
         (field, source) -> {
@@ -185,6 +205,10 @@ public final class Mask {
 
   void apply(Field field, ColumnType source, Kind column, Bytes out) {
     Values.writeAny(field.isNull() ? null : value.apply(field, source), column, out);
+  }
+
+  private Object writeReplace() {
+    return new Serialized(recipe);
   }
 
   /** Holds no secret. */

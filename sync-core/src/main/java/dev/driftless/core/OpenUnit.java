@@ -11,6 +11,14 @@ import org.jspecify.annotations.Nullable;
 
 /** One unit in progress: its rows, its rejects, its state and its checkpoint. For one thread. */
 final class OpenUnit implements AutoCloseable {
+
+  /** What a unit does just before it commits, when all its rejects are known. It may refuse. */
+  interface LastStep {
+    LastStep NONE = (counts, state) -> {};
+
+    void take(Tally.Unit counts, StateTransaction state);
+  }
+
   private final Attempt attempt;
   private final Position position;
 
@@ -137,6 +145,10 @@ final class OpenUnit implements AutoCloseable {
    * @param later see {@link WriteUnit#settle}
    */
   void commit(@Nullable Checkpoint checkpoint, @Nullable Consumer<Rows> later) {
+    commit(checkpoint, later, LastStep.NONE);
+  }
+
+  void commit(@Nullable Checkpoint checkpoint, @Nullable Consumer<Rows> later, LastStep step) {
     attempt.abort().check();
     if (unit != null) {
       unit.settle(later);
@@ -148,6 +160,7 @@ final class OpenUnit implements AutoCloseable {
     logs.confirm(last);
     rowStates.storeIn(last);
     position.move(checkpoint, last);
+    step.take(counts, last);
     try {
       last.commit();
     } catch (RuntimeException doubt) {

@@ -1,12 +1,13 @@
 package dev.driftless.core;
 
+import java.io.Serializable;
 import java.util.function.Consumer;
 
 /**
  * The most rows and bytes in one page. A row that is larger than {@code bytes} is a page of its
  * own.
  */
-public record PageSize(int rows, int bytes) {
+public record PageSize(int rows, int bytes) implements Serializable {
 
   /** 10,000 rows and 4 MiB. */
   public static final PageSize DEFAULT = new PageSize(10_000, 4 << 20);

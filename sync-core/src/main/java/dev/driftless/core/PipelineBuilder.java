@@ -2,6 +2,7 @@ package dev.driftless.core;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.driftless.core.internal.cluster.ClusterLoader;
 import java.time.Duration;
 import java.util.LinkedHashMap;
 import java.util.Map;
@@ -187,6 +188,9 @@ public final class PipelineBuilder {
             listener,
             (own != null || store != null) && detector.contents().isPresent(),
             detector.captures());
+    if (detector instanceof ClusterLoader loader && loader.loadsOnCluster()) {
+      ClusterRunner.check(settings);
+    }
     return new Pipeline(settings, detector, probe, schedule);
   }
 }

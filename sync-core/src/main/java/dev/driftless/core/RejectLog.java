@@ -17,6 +17,7 @@ import java.util.UUID;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.BiConsumer;
 import java.util.function.Supplier;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /** A pipeline's stored rejects, one for each key. Thread-safe. */
@@ -155,6 +156,17 @@ final class RejectLog {
             : Digests.sha256(RowKeys.of(row, key));
     table.get(0, digest, 0, TABLE_BYTES);
     return digest;
+  }
+
+  static byte[] encodeAll(List<Reject> rejects) {
+    Bytes out = Stored.begin(64).putInt(rejects.size());
+    rejects.forEach(reject -> Stored.putBytes(out, encode(reject)));
+    return out.toArray();
+  }
+
+  static List<Reject> decodeAll(byte[] value) {
+    Stored in = new Stored(value, "list of rejects");
+    return IntStream.range(0, in.nextInt()).mapToObj(i -> decode(in.nextBytes())).toList();
   }
 
   private static byte[] encode(Reject reject) {

@@ -3,6 +3,7 @@ package dev.driftless.core;
 import io.github.resilience4j.core.IntervalFunction;
 import io.github.resilience4j.retry.Retry;
 import io.github.resilience4j.retry.RetryConfig;
+import java.io.Serializable;
 import java.time.Duration;
 import java.util.function.LongSupplier;
 import java.util.function.Supplier;
@@ -10,7 +11,7 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /** Tries again after passing faults, with waits that double, vary a little and stop at 30 s. */
-record Retries(int attempts, Duration firstWait) {
+record Retries(int attempts, Duration firstWait) implements Serializable {
   static final Retries DEFAULT = new Retries(5, Duration.ofMillis(200));
   static final Retries NONE = new Retries(1, DEFAULT.firstWait);
 

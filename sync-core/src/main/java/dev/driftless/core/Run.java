@@ -80,6 +80,9 @@ public interface Run {
   /** Delivers whole tables, parents first, or the rest of a load that did not finish. */
   void load(List<? extends TableLoad> tables, LoadMode mode, int parallelism);
 
+  /** The same in so many tasks of a cluster. Only the library's own tables can travel there. */
+  void load(List<? extends TableLoad> tables, LoadMode mode, Cluster cluster, int tasks);
+
   /** Adds a line to the run's report. */
   void notice(String text);
 }

@@ -3,6 +3,7 @@ package dev.driftless.core;
 import static java.util.Objects.requireNonNull;
 
 import dev.driftless.core.value.Kind;
+import java.io.Serializable;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -16,9 +17,10 @@ import org.jspecify.annotations.Nullable;
 /**
  * What a pipeline does to one table's rows, in this order: filter, map, mask, select, rename. Every
  * rule uses the source's names, and a name that matches nothing fails the run. Functions must be
- * deterministic and thread-safe. Immutable: each method returns new rules.
+ * deterministic and thread-safe, and on a {@link Cluster} serializable. Immutable: each method
+ * returns new rules.
  */
-public final class TableRules {
+public final class TableRules implements Serializable {
   static final TableRules NONE = new TableRules();
 
   @Nullable Predicate<Row> filter;
@@ -54,7 +56,16 @@ public final class TableRules {
    */
   public TableRules filter(Predicate<Row> keep) {
     requireNonNull(keep, "filter");
-    return with(copy -> copy.filter = filter == null ? keep : filter.and(keep));
+    return with(copy -> copy.filter = filter == null ? keep : both(filter, keep));
+  }
+
+  // Unlike those of and() and andThen(), these functions are serializable if their parts are.
+  private static Predicate<Row> both(Predicate<Row> first, Predicate<Row> second) {
+    return (Predicate<Row> & Serializable) row -> first.test(row) && second.test(row);
+  }
+
+  private static Function<Row, Row> inTurn(Function<Row, Row> first, Function<Row, Row> second) {
+    return (Function<Row, Row> & Serializable) row -> second.apply(first.apply(row));
   }
 
   /**
@@ -63,7 +74,7 @@ public final class TableRules {
    */
   public TableRules map(UnaryOperator<Row> function) {
     requireNonNull(function, "mapping");
-    return with(copy -> copy.mapping = mapping == null ? function : mapping.andThen(function));
+    return with(copy -> copy.mapping = mapping == null ? function : inTurn(mapping, function));
   }
 
   /** Adds a column, which is NULL until a mapping fills it. */

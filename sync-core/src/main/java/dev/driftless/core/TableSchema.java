@@ -2,6 +2,7 @@ package dev.driftless.core;
 
 import dev.driftless.core.internal.Names;
 import dev.driftless.core.value.Kind;
+import java.io.Serializable;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
@@ -22,8 +23,8 @@ import org.jspecify.annotations.Nullable;
  * @param key the columns that identify a row, or none
  * @param keyEnforced whether the source itself keeps two rows from having one key
  */
-public record TableSchema(
-    String name, List<Column> columns, List<String> key, boolean keyEnforced) {
+public record TableSchema(String name, List<Column> columns, List<String> key, boolean keyEnforced)
+    implements Serializable {
 
   public TableSchema {
     columns = List.copyOf(columns);

@@ -18,7 +18,7 @@ import org.slf4j.LoggerFactory;
 /** The counts of one run, and its error budget. Thread-safe. */
 final class Tally {
   private static final Logger LOG = LoggerFactory.getLogger(Pipeline.class);
-  private static final int LISTED_REJECTS = 1000;
+  static final int LISTED_REJECTS = 1000;
 
   private final String pipeline;
   private final Occasion occasion;
@@ -67,6 +67,7 @@ final class Tally {
     private long unitDeleted;
     private long unitRejected;
     private long unitRows;
+    private String table = "";
 
     private Unit(Consumer<Reject> store, boolean earlierRejects) {
       this.store = store;
@@ -111,8 +112,26 @@ final class Tally {
      */
     void checkUnresolved(LongSupplier stored) {
       if (occasion.following() && !listed.isEmpty()) {
-        checkBudget(listed.get(listed.size() - 1), stored.getAsLong());
+        checkTotal(stored.getAsLong());
       }
+    }
+
+    /** Holds the budget against a count that includes this unit's rejects, of which it has some. */
+    void checkTotal(long count) {
+      checkBudget(listed.get(listed.size() - 1), count);
+    }
+
+    Counts counts() {
+      return new Counts(1, unitRows, unitWritten, unitDeleted, unitRejected);
+    }
+
+    List<Reject> listed() {
+      return listed;
+    }
+
+    /** That of its last page, or empty. */
+    String table() {
+      return table;
     }
 
     private void checkBudget(Reject reject, long count) {
@@ -124,24 +143,10 @@ final class Tally {
       }
     }
 
-    /** Tells the listener, one event at a time. */
     void handedOver(Rows page) {
-      synchronized (listening) {
-        Progress progress;
-        synchronized (Tally.this) {
-          unitRows += page.count();
-          handedOver += page.count();
-          lastTable = page.schema().name();
-          progress =
-              new Progress(
-                  pipeline, page.schema().name(), handedOver, expected, rejected, elapsed());
-        }
-        try {
-          listener.accept(progress);
-        } catch (RuntimeException e) {
-          LOG.warn("The progress listener of pipeline {} failed", pipeline, e);
-        }
-      }
+      table = page.schema().name();
+      unitRows += page.count();
+      tell(table, page.count());
     }
 
     void committed(Position position) {
@@ -156,6 +161,62 @@ final class Tally {
         }
       }
     }
+  }
+
+  /** Counts rows as handed over, and tells the listener, one event at a time. */
+  private void tell(String table, long rows) {
+    synchronized (listening) {
+      Progress progress;
+      synchronized (this) {
+        handedOver += rows;
+        lastTable = table;
+        progress = new Progress(pipeline, table, handedOver, expected, rejected, elapsed());
+      }
+      try {
+        listener.accept(progress);
+      } catch (RuntimeException e) {
+        LOG.warn("The progress listener of pipeline {} failed", pipeline, e);
+      }
+    }
+  }
+
+  /** Counts units that another process has committed, the last of them for this table. */
+  void add(Counts counts, String table) {
+    synchronized (this) {
+      written += counts.written();
+      deleted += counts.deleted();
+      rejected += counts.rejected();
+      advances += counts.units();
+    }
+    if (counts.rows() > 0) {
+      occasion.delivered().accept(counts.written() + counts.deleted());
+      tell(table, counts.rows());
+    }
+  }
+
+  /** Lists rejects that {@link #add} has counted. */
+  synchronized void addListed(List<Reject> counted) {
+    counted.forEach(reject -> list(rejects, reject));
+  }
+
+  /** Counts the rejects of a unit that another process has rolled back. */
+  synchronized void addUncommitted(long count, List<Reject> listed) {
+    Unit unit = beginUnit(reject -> {}, false);
+    unit.unitRejected = count;
+    unit.listed.addAll(listed);
+    rejected += count;
+  }
+
+  synchronized long uncommittedRejected() {
+    return uncommitted.stream().mapToLong(unit -> unit.unitRejected).sum();
+  }
+
+  synchronized List<Reject> uncommittedRejects() {
+    return uncommitted.stream().flatMap(unit -> unit.listed.stream()).toList();
+  }
+
+  synchronized long rejected() {
+    return rejected;
   }
 
   private void list(List<Reject> list, Reject reject) {
@@ -241,7 +302,7 @@ final class Tally {
 
   synchronized SyncReport report(SyncReport.Outcome outcome) {
     List<Reject> all = new ArrayList<>(rejects);
-    uncommitted.forEach(unit -> unit.listed.forEach(reject -> list(all, reject)));
+    uncommittedRejects().forEach(reject -> list(all, reject));
     return new SyncReport(
         pipeline,
         outcome,
