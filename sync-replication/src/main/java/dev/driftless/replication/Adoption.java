@@ -48,7 +48,7 @@ final class Adoption {
   }
 
   void found(Child self, Plan plan) {
-    store(new Setup(self.name, plan, 0), List.of(self.under(null)));
+    store(new Setup(self.name, plan, 0, List.of()), List.of(self.under(null)));
   }
 
   void adopt(Protocol.Tree tree) {
@@ -63,7 +63,9 @@ final class Adoption {
                       .formatted(known, tree.parent()));
             });
     store(
-        new Setup(name, tree.plan(), tree.digest()),
+        site.knownSetup()
+            .map(known -> known.with(tree.plan(), tree.digest()))
+            .orElseGet(() -> new Setup(name, tree.plan(), tree.digest(), List.of())),
         tree.nodes().stream().filter(node -> !node.globalName().startsWith(name + ".")).toList());
   }
 
@@ -97,8 +99,12 @@ final class Adoption {
                   .map(
                       node -> node.equals(self) ? node.reporting(url, site.settings.blind()) : node)
                   .toList());
-          if (site.settings.root() && !before.map(Plan::flows).equals(Optional.of(plan.flows()))) {
-            turn.reset();
+          if (!before.map(Plan::flows).equals(Optional.of(plan.flows()))) {
+            // The entries of a table that did not flow up have been passed over.
+            turn.head.indexed = turn.log().start(turn.head);
+            if (site.settings.root()) {
+              turn.reset();
+            }
           }
         });
     site.reread();

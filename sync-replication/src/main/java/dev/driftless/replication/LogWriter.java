@@ -106,14 +106,15 @@ record LogWriter(Site site) implements BatchWriter {
       turn.head.needsReload |= tables.plan.goesDown(table);
       Kept rejected = turn.kept(Logged.HERE);
       List<RowId> ids = rejected.isEmpty() ? List.of() : tables.ids(table, page);
-      Origin untimed = new Origin("", Stamp.of(0, first));
+      boolean joins = first && !(turn.head.pulled > 0 && site.setup().copied().contains(table));
+      Origin untimed = new Origin("", Stamp.of(0, joins));
       Rows rows =
           page.filter(i -> ids.isEmpty() || !rejected.has(ids.get(i))).withOrigins(i -> untimed);
       if (!rows.isEmpty()) {
         turn.append(
             Logged.HERE,
             Logged.PARENT,
-            Entry.of(table, site.globalName(), first ? Entry.JOINING : base(turn), rows));
+            Entry.of(table, site.globalName(), joins ? Entry.JOINING : base(turn), rows));
       }
     }
 

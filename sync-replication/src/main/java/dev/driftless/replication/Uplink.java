@@ -102,9 +102,27 @@ final class Uplink implements AutoCloseable {
     Protocol.Welcome welcome =
         line.hello(
             new Protocol.Hello(site.settings.blind(), adoption.url(), adoption.digest(), pulled));
-    welcome.tree().ifPresent(adoption::adopt);
+    welcome.tree().ifPresent(this::adopt);
     line.followRegistry();
     return welcome;
+  }
+
+  /** Logs what waits in the queues first, since a table that stops flowing up loses its queue. */
+  private void adopt(Protocol.Tree tree) {
+    if (site.knownSetup()
+        .filter(known -> !known.plan().flows().equals(tree.plan().flows()))
+        .isPresent()) {
+      try {
+        local.capture(false);
+      } catch (PassingFault e) {
+        throw e;
+      } catch (SyncException | IllegalArgumentException aTableIsGone) {
+        site.notice(
+            "The root's tables have changed, and the last writes to the old ones could not be read. "
+                + aTableIsGone.getMessage());
+      }
+    }
+    adoption.adopt(tree);
   }
 
   /** Hands on a snapshot of the parent that has all which this node has logged so far. */

@@ -257,4 +257,21 @@ class RecoveryTest extends TreeFixture {
     settle();
     assertRows("items", List.of("1 x 5", "2 shop 5"), hq, shop);
   }
+
+  @Test
+  void aTableThatIsDroppedEverywhereStopsNoLink() {
+    schema = List.of(ITEMS, ORDERS);
+    Member hq = root(Engine.H2, node -> node.table("items", Flow.BOTH).table("orders", Flow.BOTH));
+    Member shop = child(hq, "SHOP", Engine.SQLITE);
+    members.forEach(
+        member ->
+            member.run("INSERT INTO orders VALUES (" + members.indexOf(member) + ", 'A', 'x')"));
+    hq.sync();
+    members.forEach(member -> member.run("DROP TABLE orders"));
+    hq.builder = db -> Node.root(db, "HQ").table("items", Flow.BOTH);
+    hq.restart();
+    shop.run("INSERT INTO items VALUES (1, 'shop')");
+    settle();
+    assertRows("items", List.of("1 shop"), hq, shop);
+  }
 }

@@ -283,4 +283,43 @@ class RoutingTest extends TreeFixture {
     settle();
     assertRows("orders", List.of(), shop);
   }
+
+  @Test
+  void aTableCanChangeItsFlowWhileAChildLags() {
+    Member hq = root(Engine.H2, node -> node.table("items", Flow.DOWN));
+    hq.run("INSERT INTO items VALUES (1, 'x'), (2, 'x')");
+    Member shop = child(hq, "SHOP", Engine.H2);
+    hq.run("DELETE FROM items WHERE id = 1", "UPDATE items SET name = 'hq'");
+    shop.run("INSERT INTO items VALUES (4, 'before it heard')");
+    hq.builder = db -> Node.root(db, "HQ").table("items", Flow.BOTH);
+    hq.restart();
+    settle();
+    assertRows("items", List.of("2 hq", "4 before it heard"), hq, shop);
+    assertThat(kept(hq)).isEmpty();
+
+    shop.run("INSERT INTO items VALUES (3, 'still in the queue')");
+    hq.builder = db -> Node.root(db, "HQ").table("items", Flow.DOWN);
+    hq.restart();
+    settle();
+    assertThat(kept(hq)).containsExactly("REFUSED HQ.SHOP 3 still in the queue");
+  }
+
+  @Test
+  void aFilterThatThrowsNamesItsRowAndSkipsNothing() {
+    AtomicReference<String> absent = new AtomicReference<>();
+    Member hq =
+        root(
+            Engine.H2,
+            node ->
+                node.table("items", Flow.DOWN)
+                    .rows("items", (child, row) -> !absent.get().isEmpty()));
+    Member shop = child(hq, "SHOP", Engine.H2);
+    hq.run("INSERT INTO items VALUES (7, 'private')");
+    assertThatThrownBy(shop::sync)
+        .hasMessageContainingAll("ITEMS", "NullPointerException")
+        .hasMessageNotContaining("private");
+    absent.set("mended");
+    shop.sync();
+    assertRows("items", List.of("7 private"), shop);
+  }
 }
