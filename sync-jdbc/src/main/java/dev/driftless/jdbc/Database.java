@@ -9,6 +9,7 @@ import dev.driftless.core.internal.Names;
 import dev.driftless.jdbc.dialect.Catalog;
 import dev.driftless.jdbc.dialect.Dialect;
 import dev.driftless.jdbc.dialect.TableName;
+import dev.driftless.jdbc.internal.Address;
 import dev.driftless.jdbc.internal.Connections;
 import dev.driftless.jdbc.internal.Dialects;
 import dev.driftless.jdbc.internal.Pools;
@@ -51,14 +52,11 @@ public final class Database implements AutoCloseable {
 
   public static Database connect(
       String url, @Nullable String user, @Nullable String password, Timeouts timeouts) {
-    HikariDataSource pool =
-        Pools.open(
-            requireNonNull(url, "The database's URL is null").strip(),
-            user,
-            password,
-            timeouts.connect());
+    String bare = requireNonNull(url, "The database's URL is null").strip();
+    HikariDataSource pool = Pools.open(bare, user, password, timeouts.connect());
     try {
-      return over(pool, timeouts, Dialects.of(pool), pool);
+      Address address = new Address(bare, user, password, timeouts, Pools.driver(pool));
+      return over(pool, timeouts, Dialects.of(pool), pool, address);
     } catch (RuntimeException e) {
       pool.close();
       throw e;
@@ -78,12 +76,17 @@ public final class Database implements AutoCloseable {
 
   /** Like {@link #of(DataSource)}, for a kind of database whose dialect the host brings. */
   public static Database of(DataSource pool, Timeouts timeouts, Dialect dialect) {
-    return over(pool, timeouts, dialect, null);
+    return over(pool, timeouts, dialect, null, null);
   }
 
   private static Database over(
-      DataSource pool, Timeouts timeouts, Dialect dialect, @Nullable HikariDataSource ownPool) {
-    Connections connections = new Connections(pool, dialect, timeouts.lock(), timeouts.silence());
+      DataSource pool,
+      Timeouts timeouts,
+      Dialect dialect,
+      @Nullable HikariDataSource ownPool,
+      @Nullable Address address) {
+    Connections connections =
+        new Connections(pool, dialect, timeouts.lock(), timeouts.silence(), address);
     return new Database(
         connections, connections.read(connections.dialect().catalog()::defaultSchema), ownPool);
   }

@@ -5,11 +5,16 @@ import dev.driftless.core.ConnectionUse;
 import dev.driftless.core.PageSize;
 import dev.driftless.core.StateStore;
 import dev.driftless.core.WriterSession;
+import dev.driftless.core.internal.cluster.LendableWriter;
+import dev.driftless.core.internal.cluster.Portable;
+import dev.driftless.core.internal.cluster.Site;
+import dev.driftless.jdbc.internal.Address;
 import dev.driftless.jdbc.internal.state.JdbcStateStore;
 import dev.driftless.jdbc.internal.write.JdbcSession;
 import dev.driftless.jdbc.internal.write.WriteMode;
 import dev.driftless.jdbc.internal.write.WriteOptions;
 import java.util.Optional;
+import java.util.Set;
 
 /**
  * Writes rows into the tables of one schema, by the database's bulk path, and keeps a pipeline's
@@ -19,7 +24,7 @@ import java.util.Optional;
  * the target would alter, and uses {@link PageSize#DEFAULT}. Rows are matched by the source's key,
  * else by the target's primary key. Immutable and thread-safe; it does not close its database.
  */
-public final class JdbcWriter implements BatchWriter {
+public final class JdbcWriter implements BatchWriter, LendableWriter {
   private final Database database;
   private final JdbcStateStore store;
   private final WriteOptions options;
@@ -115,5 +120,20 @@ public final class JdbcWriter implements BatchWriter {
   @Override
   public WriterSession open() {
     return new JdbcSession(database.connections(), database.schemaName(), options);
+  }
+
+  /** For the library's own modules. */
+  @Override
+  public Portable<BatchWriter> lend(Set<String> empty) {
+    return new Lent(
+        database.connections().address(), database.schemaName(), options.forTask(empty));
+  }
+
+  private record Lent(Address address, String schema, WriteOptions options)
+      implements Portable<BatchWriter> {
+    @Override
+    public BatchWriter open(Site site) {
+      return into(address.open(site).schema(schema)).with(options);
+    }
   }
 }

@@ -1,5 +1,6 @@
 package dev.driftless.jdbc;
 
+import java.io.Serializable;
 import java.time.Duration;
 import java.util.List;
 
@@ -10,7 +11,7 @@ import java.util.List;
  * @param lock for a lock that another transaction holds
  * @param silence for the server's next answer, and so for the first row of a query
  */
-public record Timeouts(Duration connect, Duration lock, Duration silence) {
+public record Timeouts(Duration connect, Duration lock, Duration silence) implements Serializable {
 
   /** 10 seconds, 1 minute and 10 minutes. */
   public static final Timeouts DEFAULT =

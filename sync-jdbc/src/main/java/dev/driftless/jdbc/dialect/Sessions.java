@@ -25,6 +25,11 @@ public interface Sessions {
    */
   Optional<Consumer<Transaction>> takeSnapshot(Transaction tx, List<TableName> tables);
 
+  /** Whether what {@link #takeSnapshot} returns is serializable, and works in another process. */
+  default boolean lendsSnapshots() {
+    return false;
+  }
+
   /** Before a snapshot's first query, holds off DDL after which it would see these tables empty. */
   default void guard(Transaction tx, List<TableName> tables) {}
 

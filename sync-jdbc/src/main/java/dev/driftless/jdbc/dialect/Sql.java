@@ -9,6 +9,7 @@ import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Function;
+import java.util.function.UnaryOperator;
 
 /** A statement and its values, which stay apart from its text. For one thread. */
 public final class Sql {
@@ -42,6 +43,19 @@ public final class Sql {
     tail.setLength(0);
     values.add(new Value(mapping, value));
     return this;
+  }
+
+  /**
+   * The statement that {@code around} makes of this text, which it uses once, with these values.
+   */
+  public Sql within(UnaryOperator<String> around) {
+    String whole = around.apply("\0");
+    int at = whole.indexOf('\0');
+    Sql outer = new Sql(whole.substring(0, at));
+    for (int i = 0; i < values.size(); i++) {
+      outer.add(texts.get(i)).add(values.get(i).mapping(), values.get(i).field());
+    }
+    return outer.add(tail.toString()).add(whole.substring(at + 1));
   }
 
   /** The statement with each value as {@code write} gives it. */

@@ -1,9 +1,10 @@
 package dev.driftless.jdbc.dialect;
 
+import java.io.Serializable;
 import org.jspecify.annotations.Nullable;
 
 /** A table's exact name, and that of its schema. */
-public record TableName(String schema, String name) {
+public record TableName(String schema, String name) implements Serializable {
 
   // Written out, as generated ones cost a cold JVM several milliseconds.
   @Override

@@ -170,9 +170,17 @@ public final class Transaction implements AutoCloseable {
   }
 
   public <T> List<T> query(String sql, Reader<T> reader, @Nullable Object... parameters) {
+    return query(() -> prepare(sql, parameters), reader);
+  }
+
+  public <T> List<T> query(Sql sql, Reader<T> reader) {
+    return query(() -> sql.prepare(connection), reader);
+  }
+
+  private <T> List<T> query(Work<PreparedStatement> prepared, Reader<T> reader) {
     return call(
         () -> {
-          try (PreparedStatement statement = prepare(sql, parameters);
+          try (PreparedStatement statement = prepared.run();
               ResultSet rows = statement.executeQuery()) {
             List<T> result = new ArrayList<>();
             while (rows.next()) {

@@ -32,11 +32,19 @@ public final class Connections {
   private final Dialect dialect;
   private final Duration lockWait;
   private final Duration silence;
+  private final @Nullable Address address;
   private final PoolMeter meter = new PoolMeter();
   private volatile @Nullable String location;
   private volatile @Nullable String server;
 
-  public Connections(DataSource pool, Dialect dialect, Duration lockWait, Duration silence) {
+  /** The address is null for a pool of the host's. */
+  public Connections(
+      DataSource pool,
+      Dialect dialect,
+      Duration lockWait,
+      Duration silence,
+      @Nullable Address address) {
+    this.address = address;
     this.pool = pool;
     this.dialect = dialect;
     this.lockWait = lockWait;
@@ -50,6 +58,24 @@ public final class Connections {
 
   public Dialect dialect() {
     return dialect;
+  }
+
+  /**
+   * How another process connects to the same database.
+   *
+   * @throws IllegalArgumentException if it cannot
+   */
+  public Address address() {
+    if (Dialects.isEmbedded(dialect)) {
+      throw new IllegalArgumentException(
+          "A cluster's tasks cannot share a database of " + dialect.name() + ". Remove on(...)");
+    }
+    if (address == null) {
+      throw new IllegalArgumentException(
+          "A DataSource cannot travel to a cluster. Open the %s database with Database.connect(url, user, password)"
+              .formatted(dialect.name()));
+    }
+    return address;
   }
 
   public Transaction begin(Access access) {

@@ -65,8 +65,13 @@ public final class Dialects {
     return driver == null ? SUPPORTED : "Check the URL, and that the project depends on " + driver;
   }
 
+  /** Whether it is a kind whose databases are files of the host's. */
+  static boolean isEmbedded(Dialect dialect) {
+    return dialect instanceof Sqlite || dialect instanceof H2;
+  }
+
   /** Sets what a pool needs for one kind of URL before any connection exists. */
-  static void configure(String kind, HikariConfig pool, Duration timeout) {
+  static void configure(String kind, String url, HikariConfig pool, Duration timeout) {
     switch (kind) {
       // Without these, a server that accepts a connection and says nothing would hang the login.
       case "postgresql" ->
@@ -82,7 +87,7 @@ public final class Dialects {
       // A database in memory is gone with its last connection.
       case "sqlite" -> {
         pool.setMaxLifetime(0);
-        pool.setReadOnly(Sqlite.opensReadOnly(pool.getJdbcUrl()));
+        pool.setReadOnly(Sqlite.opensReadOnly(url));
       }
       default -> pool.setMaxLifetime(0);
     }

@@ -3,10 +3,13 @@ package dev.driftless.jdbc.internal;
 import com.zaxxer.hikari.HikariConfig;
 import com.zaxxer.hikari.HikariDataSource;
 import dev.driftless.core.SyncException;
+import java.sql.Driver;
 import java.sql.DriverManager;
 import java.sql.SQLException;
 import java.time.Duration;
 import java.util.Objects;
+import java.util.Optional;
+import java.util.Properties;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -30,8 +33,9 @@ public final class Pools {
       throw new IllegalArgumentException(
           "A database URL starts with jdbc: and its kind, as in jdbc:postgresql://host/name");
     }
+    Driver driver;
     try {
-      DriverManager.getDriver(url);
+      driver = DriverManager.getDriver(url);
     } catch (SQLException e) {
       throw new IllegalArgumentException(
           "No JDBC driver on the class path takes this jdbc:%s URL. %s"
@@ -39,13 +43,15 @@ public final class Pools {
     }
     HikariConfig config = new HikariConfig();
     config.setPoolName("driftless-" + kind.group(1) + "-" + POOLS.incrementAndGet());
-    config.setJdbcUrl(url);
-    config.setUsername(user);
-    config.setPassword(password);
     config.setMaximumPoolSize(MAX_CONNECTIONS);
     config.setMinimumIdle(1);
     config.setConnectionTimeout(timeout.toMillis());
-    Dialects.configure(kind.group(1), config, timeout);
+    Dialects.configure(kind.group(1), url, config, timeout);
+    Properties properties = new Properties();
+    properties.putAll(config.getDataSourceProperties());
+    Optional.ofNullable(user).ifPresent(name -> properties.put("user", name));
+    Optional.ofNullable(password).ifPresent(secret -> properties.put("password", secret));
+    config.setDataSource(new DriverSource(driver, url, properties));
     try {
       return new HikariDataSource(config);
     } catch (RuntimeException e) {
@@ -57,6 +63,11 @@ public final class Pools {
               + " database: "
               + withoutSecrets(String.valueOf(cause.getMessage()), url, password));
     }
+  }
+
+  /** The name of the driver's class, for a pool that was opened here. */
+  public static String driver(HikariDataSource pool) {
+    return ((DriverSource) pool.getDataSource()).driver().getClass().getName();
   }
 
   private static String withoutSecrets(String message, String url, @Nullable String password) {

@@ -9,6 +9,7 @@ import dev.driftless.jdbc.dialect.Sessions;
 import dev.driftless.jdbc.dialect.Sql;
 import dev.driftless.jdbc.dialect.TableName;
 import dev.driftless.jdbc.dialect.Transaction;
+import java.io.Serializable;
 import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
@@ -42,8 +43,19 @@ final class PgSessions implements Sessions {
   @Override
   public Optional<Consumer<Transaction>> takeSnapshot(Transaction tx, List<TableName> tables) {
 
-    String id = tx.strings("SELECT pg_export_snapshot()").get(0);
-    return Optional.of(other -> other.execute("SET TRANSACTION SNAPSHOT '" + id + "'"));
+    return Optional.of(new Exported(tx.strings("SELECT pg_export_snapshot()").get(0)));
+  }
+
+  private record Exported(String id) implements Consumer<Transaction>, Serializable {
+    @Override
+    public void accept(Transaction other) {
+      other.execute("SET TRANSACTION SNAPSHOT '" + id + "'");
+    }
+  }
+
+  @Override
+  public boolean lendsSnapshots() {
+    return true;
   }
 
   /** A snapshot from before a TRUNCATE or a rewrite sees an empty table. */

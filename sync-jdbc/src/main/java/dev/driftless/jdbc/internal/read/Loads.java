@@ -1,6 +1,5 @@
 package dev.driftless.jdbc.internal.read;
 
-import dev.driftless.core.LoadMode;
 import dev.driftless.core.Run;
 import dev.driftless.core.TableLoad;
 import dev.driftless.jdbc.internal.Connections;
@@ -8,6 +7,7 @@ import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.BiConsumer;
 import java.util.stream.Collectors;
 
 /** Hands tables of one or more databases to the engine as a load. */
@@ -18,7 +18,9 @@ public final class Loads {
     return Math.max(2, Math.min(4, Runtime.getRuntime().availableProcessors()));
   }
 
-  public static void run(Run run, List<Source> sources, LoadMode mode, int parallelism) {
+  /** Lends the tables to a load, with the most ranges that their pools let it read at once. */
+  public static void lend(
+      Run run, List<Source> sources, BiConsumer<List<TableLoad>, Integer> load) {
     Map<Connections, List<Source>> byDatabase =
         sources.stream()
             .collect(
@@ -26,7 +28,7 @@ public final class Loads {
     List<Snapshot> snapshots = new ArrayList<>();
     try {
       List<TableLoad> tables = new ArrayList<>();
-      int lanes = parallelism;
+      int lanes = Integer.MAX_VALUE;
       for (Map.Entry<Connections, List<Source>> group : byDatabase.entrySet()) {
         Connections database = group.getKey();
         List<Relation> relations = database.read(tx -> Source.describe(tx, group.getValue()));
@@ -51,7 +53,7 @@ public final class Loads {
         }
         lanes = Math.min(lanes, database.lanes());
       }
-      run.load(tables, mode, lanes);
+      load.accept(tables, lanes);
     } finally {
       snapshots.forEach(Snapshot::close);
     }

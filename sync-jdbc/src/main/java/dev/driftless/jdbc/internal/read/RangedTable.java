@@ -1,5 +1,7 @@
 package dev.driftless.jdbc.internal.read;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.driftless.core.PageSize;
 import dev.driftless.core.Pager;
 import dev.driftless.core.Row;
@@ -7,6 +9,9 @@ import dev.driftless.core.Rows;
 import dev.driftless.core.TableLoad;
 import dev.driftless.core.TableSchema;
 import dev.driftless.core.internal.Spill;
+import dev.driftless.core.internal.cluster.Lendable;
+import dev.driftless.core.internal.cluster.Portable;
+import dev.driftless.core.internal.cluster.Site;
 import dev.driftless.jdbc.dialect.ColumnInfo;
 import dev.driftless.jdbc.dialect.Sql;
 import dev.driftless.jdbc.dialect.Transaction;
@@ -18,7 +23,7 @@ import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** A source that the engine reads range by range. */
-public final class RangedTable implements TableLoad {
+public final class RangedTable implements TableLoad, Lendable<TableLoad> {
   private final Relation relation;
   private final Connections database;
   private final @Nullable Snapshot snapshot;
@@ -87,6 +92,24 @@ public final class RangedTable implements TableLoad {
       database.read(tx -> read(tx, columns, after, upTo, spill::add)).flush();
       spill.forEach(pages);
     }
+  }
+
+  @Override
+  public Portable<TableLoad> lend() {
+    return new Lent(LentSource.of(relation.source()), requireNonNull(snapshot).lend(), pageSize);
+  }
+
+  private record Lent(Portable<Relation> relation, Portable<Snapshot> snapshot, PageSize pageSize)
+      implements Portable<TableLoad> {
+    @Override
+    public TableLoad open(Site site) {
+      return new RangedTable(relation.open(site), snapshot.open(site), pageSize);
+    }
+  }
+
+  @Override
+  public void keepAlive() {
+    requireNonNull(snapshot).keepAlive();
   }
 
   /** Returns the last page unflushed, so that the connection is free while that waits its turn. */

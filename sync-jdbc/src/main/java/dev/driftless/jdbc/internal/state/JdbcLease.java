@@ -3,13 +3,17 @@ package dev.driftless.jdbc.internal.state;
 import dev.driftless.core.Lease;
 import dev.driftless.core.StateTransaction;
 import dev.driftless.core.SyncException;
+import dev.driftless.core.internal.cluster.Lendable;
+import dev.driftless.core.internal.cluster.Portable;
+import dev.driftless.core.internal.cluster.Site;
 import dev.driftless.jdbc.dialect.Access;
 import dev.driftless.jdbc.dialect.Transaction;
+import dev.driftless.jdbc.internal.Address;
 import java.time.Duration;
 
 /** A lease whose token fences each of its transactions. */
 record JdbcLease(StateTables tables, long pipeline, long token, Duration term, Runnable onGivenUp)
-    implements Lease {
+    implements Lease, Lendable<Lease> {
   private static final String OURS = "{pipeline} = ? AND {lease_token} = ?";
 
   /** Well above the interval at which a waiting unit shows that it is alive. */
@@ -50,6 +54,21 @@ record JdbcLease(StateTables tables, long pipeline, long token, Duration term, R
     // Where one transaction writes at a time, the heartbeat may not get its turn between units.
     if (!(tx.dialect().sessions().singleWriter() ? renew(tx) : isHeld(tx))) {
       throw new SyncException("Another host has taken over its lease");
+    }
+  }
+
+  /** The borrower is fenced by the same token, and neither renews nor closes the lease. */
+  @Override
+  public Portable<Lease> lend() {
+    return new Lent(tables.database().address(), tables.schema(), pipeline, token, term);
+  }
+
+  private record Lent(Address address, String schema, long pipeline, long token, Duration term)
+      implements Portable<Lease> {
+    @Override
+    public Lease open(Site site) {
+      StateTables tables = new StateTables(address.open(site).connections(), schema);
+      return new JdbcLease(tables, pipeline, token, term, () -> {});
     }
   }
 

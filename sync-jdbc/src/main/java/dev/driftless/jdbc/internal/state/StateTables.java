@@ -70,6 +70,10 @@ final class StateTables {
     return Bytes.longAt(Digests.sha256(pipeline), 0);
   }
 
+  String schema() {
+    return schema;
+  }
+
   Connections database() {
     return database;
   }
