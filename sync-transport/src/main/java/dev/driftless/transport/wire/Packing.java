@@ -15,6 +15,8 @@ final class Packing {
   private static final int STORED = 0;
   private static final int DEFLATED = 1;
   private static final int LEAST_WORTH_DEFLATING = 256;
+  private static final int SAMPLES = 16;
+  private static final int SAMPLE_BYTES = 1024;
 
   /** No deflated byte stands for more. */
   private static final int GREATEST_RATIO = 1032;
@@ -35,9 +37,25 @@ final class Packing {
 
   /** Stores what does not get smaller. */
   static byte[] deflate(Bytes content) {
-    if (content.size() < LEAST_WORTH_DEFLATING) {
-      return store(content);
+    return content.size() < LEAST_WORTH_DEFLATING || looksRandom(content)
+        ? store(content)
+        : deflateAll(content);
+  }
+
+  /** Whether samples do not shrink, as with pictures, which deflate slowest of all. */
+  private static boolean looksRandom(Bytes content) {
+    if (content.size() < 16 * SAMPLES * SAMPLE_BYTES) {
+      return false;
     }
+    Bytes samples = new Bytes(SAMPLES * SAMPLE_BYTES);
+    for (int i = 0; i < SAMPLES; i++) {
+      int middle = (int) ((2L * i + 1) * content.size() / (2 * SAMPLES));
+      samples.put(content.array(), middle, SAMPLE_BYTES);
+    }
+    return deflateAll(samples).length > samples.size();
+  }
+
+  private static byte[] deflateAll(Bytes content) {
     Bytes out = begin(DEFLATED, content, content.size() / 2);
     Deflater deflater = new Deflater(Deflater.BEST_SPEED);
     try {

@@ -49,6 +49,16 @@ class WireTest {
   }
 
   @Test
+  void aLargeMessageThatIsMostlyNoiseStillShrinksByTheRest() {
+    byte[] content = new byte[400_000];
+    new Random(1).nextBytes(content);
+    Arrays.fill(content, 300_000, 340_000, (byte) 0);
+    byte[] message = new WireWriter().putBytes(content).finish();
+    assertThat(message).hasSizeLessThan(365_000);
+    assertThat(WireReader.open(message, 1 << 20).nextBytes()).isEqualTo(content);
+  }
+
+  @Test
   void aNewerVersionIsRefusedByName() {
     byte[] message = new WireWriter().finish();
     message[4] = 2;
