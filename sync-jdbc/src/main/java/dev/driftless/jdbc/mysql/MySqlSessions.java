@@ -7,28 +7,14 @@ import dev.driftless.jdbc.dialect.Sessions;
 import dev.driftless.jdbc.dialect.TableName;
 import dev.driftless.jdbc.dialect.Transaction;
 import java.time.Duration;
-import java.util.ArrayList;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.function.Consumer;
-import java.util.stream.IntStream;
-import org.jspecify.annotations.Nullable;
 
 /** Sets session variables for a transaction, and sets them back after it. */
 final class MySqlSessions implements Sessions {
-  private static final List<String> VARIABLES =
-      List.of(
-          "time_zone",
-          "character_set_results",
-          "sql_mode",
-          "innodb_lock_wait_timeout",
-          "lock_wait_timeout",
-          "wait_timeout",
-          "net_write_timeout",
-          "foreign_key_checks",
-          "unique_checks",
-          "sql_safe_updates");
-
   /** Nothing is cut or coerced, an id of 0 stays 0, and dates such as 2019-00-00 may be copied. */
   private static final String STRICT =
       "'STRICT_ALL_TABLES,NO_AUTO_VALUE_ON_ZERO,ALLOW_INVALID_DATES,NO_ENGINE_SUBSTITUTION'";
@@ -41,39 +27,27 @@ final class MySqlSessions implements Sessions {
 
   @Override
   public void begin(Transaction tx, Access access, Duration lockWait, Duration idleLimit) {
-    List<String> before =
-        tx.query(
-                "SELECT "
-                    + VARIABLES.stream()
-                        .map(name -> "CONCAT(@@" + name + ")")
-                        .collect(joining(", ")),
-                row -> {
-                  List<String> values = new ArrayList<>();
-                  for (int i = 1; i <= VARIABLES.size(); i++) {
-                    values.add(literal(row.getString(i)));
-                  }
-                  return values;
-                })
-            .get(0);
-    tx.afterwards(() -> set(tx, before));
-    String lockSeconds = seconds(lockWait);
-    set(
-        tx,
-        List.of(
-            "'+00:00'",
-            "utf8mb4",
-            access == Access.WRITE ? STRICT : "@@sql_mode",
-            lockSeconds,
-            lockSeconds,
-            seconds(idleLimit),
-            // A reader that waits for a slow destination would be cut off after a minute.
-            seconds(idleLimit),
-            "1",
-            "1",
-            "0"));
-    if (cachesSubqueries && access == Access.WRITE) {
-      stopCachingSubqueries(tx);
+    Map<String, String> values = new LinkedHashMap<>();
+    values.put("time_zone", "'+00:00'");
+    values.put("character_set_results", "utf8mb4");
+    values.put("innodb_lock_wait_timeout", seconds(lockWait));
+    values.put("lock_wait_timeout", seconds(lockWait));
+    values.put("wait_timeout", seconds(idleLimit));
+    // A reader that waits for a slow destination would be cut off after a minute.
+    values.put("net_write_timeout", seconds(idleLimit));
+    values.put("foreign_key_checks", "1");
+    values.put("unique_checks", "1");
+    values.put("sql_safe_updates", "0");
+    if (access == Access.WRITE) {
+      values.put("sql_mode", STRICT);
+      if (cachesSubqueries) {
+        // MariaDB would answer a subquery for 'AB' from its cache for 'ab', and so pass over a row.
+        values.put("optimizer_switch", "'subquery_cache=off'");
+      }
     }
+    // The server keeps the old values, which spares a round trip.
+    set(tx, values, "@driftless_%1$s = @@%1$s, SESSION %1$s = %2$s");
+    tx.afterwards(() -> set(tx, values, "SESSION %1$s = @driftless_%1$s, @driftless_%1$s = NULL"));
     tx.execute(
         "SET TRANSACTION ISOLATION LEVEL "
             + switch (access) {
@@ -83,28 +57,15 @@ final class MySqlSessions implements Sessions {
             });
   }
 
-  /** MariaDB would answer a subquery for 'AB' from its cache for 'ab', and so pass over a row. */
-  private static void stopCachingSubqueries(Transaction tx) {
-    if (tx.strings("SELECT @@optimizer_switch").get(0).contains("subquery_cache=on")) {
-      tx.afterwards(() -> tx.execute("SET SESSION optimizer_switch = 'subquery_cache=on'"));
-      tx.execute("SET SESSION optimizer_switch = 'subquery_cache=off'");
-    }
-  }
-
   private static String seconds(Duration span) {
     return Long.toString(Math.max(1, span.toSeconds()));
   }
 
-  /** These values are the server's own: numbers, and names without quotes or backslashes. */
-  private static String literal(@Nullable String value) {
-    return value == null ? "NULL" : value.matches("\\d+") ? value : "'" + value + "'";
-  }
-
-  private static void set(Transaction tx, List<String> values) {
+  private static void set(Transaction tx, Map<String, String> values, String assignment) {
     tx.execute(
-        IntStream.range(0, values.size())
-            .mapToObj(i -> VARIABLES.get(i) + " = " + values.get(i))
-            .collect(joining(", ", "SET SESSION ", "")));
+        values.entrySet().stream()
+            .map(each -> assignment.formatted(each.getKey(), each.getValue()))
+            .collect(joining(", ", "SET ", "")));
   }
 
   @Override
