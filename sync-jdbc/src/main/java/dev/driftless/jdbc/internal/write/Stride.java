@@ -20,7 +20,7 @@ final class Stride {
         ? Integer.MAX_VALUE
         : (int)
             Math.max(
-                2,
+                1,
                 Math.min((double) rows / faults, Math.sqrt(2.0 * STATEMENT_COST * rows / faults)));
   }
 
