@@ -24,6 +24,11 @@ public interface Catalog {
 
   TableInfo describe(Transaction tx, TableName table);
 
+  /** Some tables, in their order. A catalog may get them in fewer round trips. */
+  default List<TableInfo> describeAll(Transaction tx, List<TableName> tables) {
+    return tables.stream().map(table -> describe(tx, table)).toList();
+  }
+
   /** The columns of a query, given as a table expression with an alias. */
   List<ColumnInfo> describe(Transaction tx, String query);
 
@@ -41,8 +46,8 @@ public interface Catalog {
   }
 
   /** A table expression for a table's rows without those of tables that inherit from it. */
-  default String ownRows(Transaction tx, TableName table) {
-    return tx.dialect().quote(table);
+  default String ownRows(Dialect dialect, TableInfo table) {
+    return dialect.quote(table.name());
   }
 
   /** The result of a query for the names of relations and of their sorts. */

@@ -8,12 +8,15 @@ import dev.driftless.core.Row;
 import dev.driftless.core.Rows;
 import dev.driftless.core.TableSchema;
 import dev.driftless.core.value.Field;
+import java.util.ArrayList;
 import java.util.List;
 
 /** Asks a table about the rows that have certain keys. */
 public final class Lookups {
   /** Below every database's limit on parameters and on the depth of an expression. */
   private static final int VALUES_AT_ONCE = 500;
+
+  private static final int TABLES_IN_A_QUERY = 50;
 
   private Lookups() {}
 
@@ -53,10 +56,29 @@ public final class Lookups {
   }
 
   public static boolean isEmpty(Transaction tx, String rows) {
-    return tx.strings(
-            tx.dialect()
-                .selectValues("CASE WHEN EXISTS (SELECT 1 FROM " + rows + ") THEN 1 ELSE 0 END"))
-        .contains("0");
+    return areEmpty(tx, List.of(rows)).get(0);
+  }
+
+  /** The same for many table expressions, in few round trips. */
+  public static List<Boolean> areEmpty(Transaction tx, List<String> rows) {
+    List<Boolean> empty = new ArrayList<>();
+    while (empty.size() < rows.size()) {
+      List<String> tests =
+          rows.stream()
+              .skip(empty.size())
+              .limit(TABLES_IN_A_QUERY)
+              .map(each -> "CASE WHEN EXISTS (SELECT 1 FROM " + each + ") THEN 1 ELSE 0 END")
+              .toList();
+      tx.query(
+          tx.dialect().selectValues(String.join(", ", tests)),
+          row -> {
+            for (int i = 1; i <= tests.size(); i++) {
+              empty.add(row.getInt(i) == 0);
+            }
+            return true;
+          });
+    }
+    return empty;
   }
 
   /** Does {@link Dialect#compare} for a database that cannot compare rows of values. */

@@ -42,6 +42,8 @@ public record TableInfo(
     OWN_CONFLICT_POLICY,
     /** A foreign key of it is checked only at the commit. */
     LATE_CHECKS,
+    /** Other tables can inherit from it. */
+    INHERITABLE,
     /** A sequence fills a column of it, and does not follow the values that are written. */
     SEQUENCES
   }

@@ -1,7 +1,13 @@
 package dev.driftless.jdbc.mysql;
 
+import static java.util.stream.Collectors.groupingBy;
+import static java.util.stream.Collectors.mapping;
+import static java.util.stream.Collectors.toList;
+import static java.util.stream.Collectors.toMap;
+
 import dev.driftless.core.Column;
 import dev.driftless.core.ColumnType;
+import dev.driftless.core.PassingFault;
 import dev.driftless.jdbc.dialect.Catalog;
 import dev.driftless.jdbc.dialect.ColumnInfo;
 import dev.driftless.jdbc.dialect.Constraints;
@@ -14,19 +20,22 @@ import dev.driftless.jdbc.dialect.Transaction;
 import java.sql.ResultSet;
 import java.sql.ResultSetMetaData;
 import java.sql.SQLException;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
+import java.util.function.Function;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** Reads {@code information_schema}. A schema is what these servers call a database. */
 final class MySqlCatalog implements Catalog {
-  private static final String OF_TABLE = " WHERE table_schema = ? AND table_name = ?";
+  private static final String OF_TABLES = " WHERE table_schema = ? AND table_name IN (?)";
 
   private final String product;
 
@@ -63,73 +72,132 @@ final class MySqlCatalog implements Catalog {
 
   @Override
   public TableInfo describe(Transaction tx, TableName table) {
-    Object[] name = {table.schema(), table.name()};
-    List<ColumnInfo> columns =
-        tx.query(
+    return describeAll(tx, List.of(table)).get(0);
+  }
+
+  @Override
+  public List<TableInfo> describeAll(Transaction tx, List<TableName> tables) {
+    Map<TableName, TableInfo> found = new HashMap<>();
+    tables.stream()
+        .collect(groupingBy(TableName::schema, mapping(TableName::name, toList())))
+        .forEach(
+            (schema, names) ->
+                describe(new Some(tx, schema, names))
+                    .forEach(table -> found.put(table.name(), table)));
+    return tables.stream()
+        .map(
+            table ->
+                Optional.ofNullable(found.get(table))
+                    .orElseThrow(() -> new PassingFault("Table " + table + " has just gone")))
+        .toList();
+  }
+
+  /** Some tables of one schema. */
+  private record Some(Transaction tx, String schema, List<String> names) {
+    /**
+     * Runs a query, and gives the rows for each table. Names are matched again here, as the server
+     * may ignore their case.
+     *
+     * @param query has the table's name last. Each {@code = ?} is for the schema, and an {@code IN
+     *     (?)} after it for the names.
+     */
+    <T> Function<String, List<T>> ask(String query, Transaction.Reader<T> reader) {
+      List<String> parameters = new ArrayList<>();
+      for (int at = query.indexOf("IN (?)"); at >= 0; at = query.indexOf("IN (?)", at + 1)) {
+        parameters.add(schema);
+        parameters.addAll(names);
+      }
+      Map<String, List<T>> rows = new HashMap<>();
+      tx.query(
+          query.replace("IN (?)", "IN (?" + ", ?".repeat(names.size() - 1) + ")"),
+          row ->
+              rows.computeIfAbsent(
+                      row.getString(row.getMetaData().getColumnCount()), first -> new ArrayList<>())
+                  .add(reader.read(row)),
+          parameters.toArray());
+      return name -> rows.getOrDefault(name, List.of());
+    }
+  }
+
+  private List<TableInfo> describe(Some some) {
+    Function<String, List<ColumnInfo>> columns =
+        some.ask(
             """
             SELECT column_name, data_type, column_type, is_nullable = 'YES',
               COALESCE(generation_expression, '') <> '', character_set_name, collation_name,
               COALESCE(character_maximum_length, numeric_precision), character_octet_length,
-              COALESCE(datetime_precision, numeric_scale, -1)
+              COALESCE(datetime_precision, numeric_scale, -1), table_name
             FROM information_schema.columns
             """
-                + OF_TABLE
+                + OF_TABLES
                 + " ORDER BY ordinal_position",
-            this::column,
-            name);
-    List<TableInfo.Index> indexes =
-        Constraints.joined(
-            tx.query(
-                "SELECT index_name, column_name, non_unique = 0, sub_part IS NULL AND index_type IN ('BTREE', 'HASH')"
+            this::column);
+    Function<String, List<TableInfo.Index>> indexes =
+        some.ask(
+                "SELECT index_name, column_name, non_unique = 0, sub_part IS NULL AND index_type IN ('BTREE', 'HASH'), table_name"
                     + " FROM information_schema.statistics"
-                    + OF_TABLE
+                    + OF_TABLES
                     + " ORDER BY index_name, seq_in_index",
                 row ->
                     new TableInfo.Index(
                         row.getString(1),
                         Stream.ofNullable(row.getString(2)).toList(),
                         row.getBoolean(3),
-                        row.getBoolean(4) && row.getString(2) != null),
-                name));
-    List<String> key =
-        indexes.stream()
-            .filter(index -> index.name().equals("PRIMARY"))
-            .flatMap(index -> index.columns().stream())
-            .toList();
-    List<ForeignKey> foreignKeys =
+                        row.getBoolean(4) && row.getString(2) != null))
+            .andThen(Constraints::joined);
+    Function<String, List<ForeignKey>> foreignKeys =
         foreignKeys(
-            tx,
-            "r.constraint_schema = ? AND r.table_name = ? WHERE k.table_schema = ? AND k.table_name = ?",
-            table);
-    Map<String, List<String>> checks =
-        checks(tx, table, columns.stream().map(ColumnInfo::name).toList());
-    List<String> triggers =
-        tx.strings(
-            "SELECT trigger_name FROM information_schema.triggers WHERE event_object_schema = ? AND event_object_table = ?",
-            name);
-    return tx.query(
+            some,
+            "k.table_name",
+            "r.constraint_schema = ? AND r.table_name IN (?) WHERE k.table_schema = ? AND k.table_name IN (?)");
+    // In MariaDB a constraint's name is unique in its table, and in MySQL in its schema.
+    Function<String, List<Map.Entry<String, List<String>>>> checks =
+        some.ask(
+            "SELECT constraint_name, check_clause, table_name FROM information_schema.check_constraints"
+                + (product.equals(MySql.MARIADB)
+                    ? " WHERE constraint_schema = ? AND table_name IN (?)"
+                    : " JOIN information_schema.table_constraints USING (constraint_schema, constraint_name)"
+                        + OF_TABLES),
+            row ->
+                Map.entry(
+                    row.getString(1),
+                    Constraints.mentioned(
+                        row.getString(2),
+                        columns.apply(row.getString(3)).stream().map(ColumnInfo::name).toList())));
+    Function<String, List<String>> triggers =
+        some.ask(
+            "SELECT trigger_name, event_object_table FROM information_schema.triggers WHERE event_object_schema = ? AND event_object_table IN (?)",
+            row -> row.getString(1));
+    Function<String, List<TableInfo>> tables =
+        some.ask(
             """
-            SELECT e.transactions = 'NO', t.engine IS NULL, COALESCE(table_rows, -1), COALESCE(data_length, -1)
+            SELECT e.transactions = 'NO', t.engine IS NULL, COALESCE(table_rows, -1), COALESCE(data_length, -1), table_name
             FROM information_schema.tables t LEFT JOIN information_schema.engines e ON e.engine = t.engine
             """
-                + OF_TABLE,
-            row ->
-                new TableInfo(
-                    table,
-                    columns,
-                    key,
-                    true,
-                    indexes,
-                    foreignKeys,
-                    checks,
-                    triggers,
-                    row.getBoolean(1)
-                        ? Set.of(TableInfo.Trait.NO_TRANSACTIONS)
-                        : row.getBoolean(2) ? Set.of(TableInfo.Trait.NO_BULK) : Set.of(),
-                    row.getLong(3),
-                    row.getLong(4)),
-            name)
-        .get(0);
+                + OF_TABLES,
+            row -> {
+              String name = row.getString(5);
+              return new TableInfo(
+                  new TableName(some.schema(), name),
+                  columns.apply(name),
+                  indexes.apply(name).stream()
+                      .filter(index -> index.name().equals("PRIMARY"))
+                      .flatMap(index -> index.columns().stream())
+                      .toList(),
+                  true,
+                  indexes.apply(name),
+                  foreignKeys.apply(name),
+                  checks.apply(name).stream()
+                      .collect(
+                          toMap(Map.Entry::getKey, Map.Entry::getValue, (first, last) -> last)),
+                  triggers.apply(name),
+                  row.getBoolean(1)
+                      ? Set.of(TableInfo.Trait.NO_TRANSACTIONS)
+                      : row.getBoolean(2) ? Set.of(TableInfo.Trait.NO_BULK) : Set.of(),
+                  row.getLong(3),
+                  row.getLong(4));
+            });
+    return some.names().stream().map(tables).flatMap(List::stream).toList();
   }
 
   private ColumnInfo column(ResultSet row) throws SQLException {
@@ -149,23 +217,6 @@ final class MySqlCatalog implements Catalog {
         new Column(row.getString(1), type, row.getBoolean(4)),
         row.getBoolean(5) ? ColumnInfo.Role.COMPUTED : ColumnInfo.Role.PLAIN,
         new MySqlType(type, base, unsigned, charset, row.getLong(9)));
-  }
-
-  private Map<String, List<String>> checks(Transaction tx, TableName table, List<String> columns) {
-    // In MariaDB a constraint's name is unique in its table, and in MySQL in its schema.
-    String from =
-        product.equals(MySql.MARIADB)
-            ? " WHERE constraint_schema = ? AND table_name = ?"
-            : " JOIN information_schema.table_constraints USING (constraint_schema, constraint_name)"
-                + OF_TABLE;
-    Map<String, List<String>> checks = new HashMap<>();
-    tx.query(
-            "SELECT constraint_name, check_clause FROM information_schema.check_constraints" + from,
-            row -> Map.entry(row.getString(1), Constraints.mentioned(row.getString(2), columns)),
-            table.schema(),
-            table.name())
-        .forEach(check -> checks.put(check.getKey(), check.getValue()));
-    return checks;
   }
 
   /** MariaDB quotes a default that is a literal. MySQL does not, but marks those that are not. */
@@ -191,33 +242,31 @@ final class MySqlCatalog implements Catalog {
   @Override
   public List<ForeignKey> referrers(Transaction tx, TableName table) {
     return foreignKeys(
-        tx,
-        "r.unique_constraint_schema = ? AND r.referenced_table_name = ? WHERE k.referenced_table_schema = ? AND k.referenced_table_name = ?",
-        table);
+            new Some(tx, table.schema(), List.of(table.name())),
+            "k.referenced_table_name",
+            "r.unique_constraint_schema = ? AND r.referenced_table_name IN (?) WHERE k.referenced_table_schema = ? AND k.referenced_table_name IN (?)")
+        .apply(table.name());
   }
 
   /**
    * The condition names the table on both sides, or MariaDB opens every table of the server. It
    * hides the rules from a user with rights on single tables, and such a key is taken to cascade.
    */
-  private static List<ForeignKey> foreignKeys(Transaction tx, String condition, TableName table) {
-    return ForeignKey.joined(
-        tx.query(
+  private static Function<String, List<ForeignKey>> foreignKeys(
+      Some some, String table, String condition) {
+    return some.ask(
             """
             SELECT k.constraint_name, k.table_schema, k.table_name, k.column_name,
               k.referenced_table_schema, k.referenced_table_name, k.referenced_column_name,
-              COALESCE(r.delete_rule NOT IN ('RESTRICT', 'NO ACTION'), TRUE)
+              COALESCE(r.delete_rule NOT IN ('RESTRICT', 'NO ACTION'), TRUE), %s
             FROM information_schema.key_column_usage k LEFT JOIN information_schema.referential_constraints r
               ON r.constraint_schema = k.constraint_schema AND r.table_name = k.table_name
               AND r.constraint_name = k.constraint_name AND %s
               AND k.referenced_table_name IS NOT NULL ORDER BY k.ordinal_position
             """
-                .formatted(condition),
-            ForeignKey::read,
-            table.schema(),
-            table.name(),
-            table.schema(),
-            table.name()));
+                .formatted(table, condition),
+            ForeignKey::read)
+        .andThen(ForeignKey::joined);
   }
 
   @Override

@@ -1,12 +1,14 @@
 package dev.driftless.jdbc.postgresql;
 
 import static java.util.stream.Collectors.joining;
+import static java.util.stream.Collectors.toMap;
 
 import dev.driftless.core.Column;
 import dev.driftless.core.ColumnType;
 import dev.driftless.jdbc.dialect.Catalog;
 import dev.driftless.jdbc.dialect.ColumnInfo;
 import dev.driftless.jdbc.dialect.Constraints;
+import dev.driftless.jdbc.dialect.Dialect;
 import dev.driftless.jdbc.dialect.ForeignKey;
 import dev.driftless.jdbc.dialect.ResultSets;
 import dev.driftless.jdbc.dialect.TableInfo;
@@ -18,11 +20,11 @@ import java.sql.SQLException;
 import java.sql.Statement;
 import java.util.ArrayList;
 import java.util.EnumSet;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
+import java.util.stream.Stream;
 
 /** Reads {@code pg_catalog}. What is declared on a partition counts for its partitioned table. */
 final class PgCatalog implements Catalog {
@@ -58,7 +60,7 @@ final class PgCatalog implements Catalog {
             JOIN pg_sequence s ON d.refclassid = CAST('pg_class' AS regclass) AND s.seqrelid = d.refobjid
             WHERE f.adrelid = attrelid AND f.adnum = attnum) END AS sequence,
         EXISTS (SELECT FROM pg_collation c WHERE c.oid = attcollation AND NOT c.collisdeterministic) AS loose
-      FROM pg_attribute WHERE attrelid = CAST(? AS regclass) AND attnum > 0 AND NOT attisdropped
+      FROM pg_attribute WHERE attrelid = CAST(wanted AS regclass) AND attnum > 0 AND NOT attisdropped
       """;
 
   private static final String RESULT_COLUMNS =
@@ -72,7 +74,7 @@ final class PgCatalog implements Catalog {
   /** The table and its partitions, as {@code tree(oid)}. */
   private static final String TREE =
       """
-      WITH root(oid) AS (SELECT CAST(CAST(? AS regclass) AS oid)),
+      WITH root(oid) AS (SELECT CAST(CAST(wanted AS regclass) AS oid)),
       tree(oid) AS (SELECT oid FROM root UNION SELECT CAST(relid AS oid) FROM root, pg_partition_tree(oid))
       """;
 
@@ -123,7 +125,7 @@ final class PgCatalog implements Catalog {
                 THEN CAST(reltuples AS float8) / relpages * pg_relation_size(oid) / 8192
                 ELSE pg_stat_get_live_tuples(oid) END)
               FROM tree JOIN pg_class USING (oid) WHERE relkind IN ('r', 'm')),
-            (SELECT sum(pg_table_size(oid)) FROM tree), row_security_active(c.oid)
+            (SELECT sum(pg_table_size(oid)) FROM tree), row_security_active(c.oid), c.relkind = 'r'
           FROM root JOIN pg_class c USING (oid)
           """;
 
@@ -159,62 +161,106 @@ final class PgCatalog implements Catalog {
     return relations;
   }
 
+  /** Reads the current row of a query about the table at some place of a list. */
+  private interface Reader<T> {
+    T read(int place, ResultSet row) throws SQLException;
+  }
+
+  /** Runs a query about the table {@code wanted} for each table, in one statement. */
+  private static <T> List<List<T>> forEach(
+      Transaction tx, List<TableName> tables, String query, Reader<T> reader) {
+    List<List<T>> found = Stream.<List<T>>generate(ArrayList::new).limit(tables.size()).toList();
+    if (tables.isEmpty()) {
+      return found;
+    }
+    tx.query(
+        "SELECT q.*, CAST(w.place - 1 AS int) AS driftless_place FROM unnest(CAST(? AS text[])) WITH ORDINALITY w(wanted, place), LATERAL ("
+            + query
+            + " OFFSET 0) q",
+        row -> {
+          int place = row.getInt("driftless_place");
+          return found.get(place).add(reader.read(place, row));
+        },
+        (Object) tables.stream().map(tx.dialect()::quote).toArray(String[]::new));
+    return found;
+  }
+
   @Override
   public TableInfo describe(Transaction tx, TableName table) {
-    String name = tx.dialect().quote(table);
-    List<ColumnInfo> columns = tx.query(TYPES.formatted(ATTRIBUTES), PgCatalog::column, name);
-    List<String> names = columns.stream().map(ColumnInfo::name).toList();
-    List<String> key = new ArrayList<>();
-    List<TableInfo.Index> indexes =
-        tx.query(
+    return describeAll(tx, List.of(table)).get(0);
+  }
+
+  @Override
+  public List<TableInfo> describeAll(Transaction tx, List<TableName> tables) {
+    record Index(TableInfo.Index index, boolean primary) {}
+    List<List<ColumnInfo>> columns =
+        forEach(tx, tables, TYPES.formatted(ATTRIBUTES), (place, row) -> column(row));
+    List<List<Index>> indexes =
+        forEach(
+            tx,
+            tables,
             INDEXES,
-            row -> {
+            (place, row) -> {
               List<String> indexed = new ArrayList<>(strings(row, 5));
-              indexed.addAll(Constraints.mentioned(row.getString(6), names));
-              if (row.getBoolean(3)) {
-                key.addAll(indexed);
-              }
-              return new TableInfo.Index(
-                  row.getString(1), indexed, row.getBoolean(2), row.getBoolean(4));
-            },
-            name);
-    Map<String, List<String>> checks = new HashMap<>();
-    tx.query(CHECKS, row -> Map.entry(row.getString(1), strings(row, 2)), name)
-        .forEach(check -> checks.put(check.getKey(), check.getValue()));
-    List<ForeignKey> foreignKeys =
-        tx.query(FOREIGN_KEYS.formatted("conrelid"), PgCatalog::foreignKey, name);
-    return tx.query(
+              indexed.addAll(
+                  Constraints.mentioned(
+                      row.getString(6),
+                      columns.get(place).stream().map(ColumnInfo::name).toList()));
+              return new Index(
+                  new TableInfo.Index(
+                      row.getString(1), indexed, row.getBoolean(2), row.getBoolean(4)),
+                  row.getBoolean(3));
+            });
+    List<List<Map.Entry<String, List<String>>>> checks =
+        forEach(tx, tables, CHECKS, (place, row) -> Map.entry(row.getString(1), strings(row, 2)));
+    List<List<ForeignKey>> foreignKeys =
+        forEach(tx, tables, FOREIGN_KEYS.formatted("conrelid"), (place, row) -> foreignKey(row));
+    return forEach(
+            tx,
+            tables,
             FACTS,
-            row -> {
-              Set<TableInfo.Trait> traits = EnumSet.noneOf(TableInfo.Trait.class);
-              if (row.getBoolean(1)) {
-                traits.add(TableInfo.Trait.NO_BULK);
-              }
-              if (row.getBoolean(7)) {
-                traits.add(TableInfo.Trait.ROW_POLICIES);
-              }
-              if (!row.getBoolean(2)) {
-                traits.add(TableInfo.Trait.NO_STAGE);
-              }
-              if (columns.stream().anyMatch(column -> PgType.of(column).sequence() != null)) {
-                traits.add(TableInfo.Trait.SEQUENCES);
-              }
-              long rows = row.getObject(5) == null ? -1 : Math.round(row.getDouble(5));
-              return new TableInfo(
-                  table,
-                  columns,
-                  key,
-                  !row.getBoolean(3),
-                  indexes,
-                  foreignKeys,
-                  checks,
-                  strings(row, 4),
-                  traits,
-                  rows,
-                  row.getLong(6));
-            },
-            name)
-        .get(0);
+            (place, row) ->
+                new TableInfo(
+                    tables.get(place),
+                    columns.get(place),
+                    indexes.get(place).stream()
+                        .filter(Index::primary)
+                        .flatMap(primary -> primary.index().columns().stream())
+                        .toList(),
+                    !row.getBoolean(3),
+                    indexes.get(place).stream().map(Index::index).toList(),
+                    foreignKeys.get(place),
+                    checks.get(place).stream()
+                        .collect(
+                            toMap(Map.Entry::getKey, Map.Entry::getValue, (first, last) -> last)),
+                    strings(row, 4),
+                    traits(row, columns.get(place)),
+                    row.getObject(5) == null ? -1 : Math.round(row.getDouble(5)),
+                    row.getLong(6)))
+        .stream()
+        .map(one -> one.get(0))
+        .toList();
+  }
+
+  private static Set<TableInfo.Trait> traits(ResultSet facts, List<ColumnInfo> columns)
+      throws SQLException {
+    Set<TableInfo.Trait> traits = EnumSet.noneOf(TableInfo.Trait.class);
+    if (facts.getBoolean(1)) {
+      traits.add(TableInfo.Trait.NO_BULK);
+    }
+    if (!facts.getBoolean(2)) {
+      traits.add(TableInfo.Trait.NO_STAGE);
+    }
+    if (facts.getBoolean(7)) {
+      traits.add(TableInfo.Trait.ROW_POLICIES);
+    }
+    if (facts.getBoolean(8)) {
+      traits.add(TableInfo.Trait.INHERITABLE);
+    }
+    if (columns.stream().anyMatch(column -> PgType.of(column).sequence() != null)) {
+      traits.add(TableInfo.Trait.SEQUENCES);
+    }
+    return traits;
   }
 
   @Override
@@ -264,8 +310,12 @@ final class PgCatalog implements Catalog {
 
   @Override
   public List<ForeignKey> referrers(Transaction tx, TableName table) {
-    return tx.query(
-        FOREIGN_KEYS.formatted("confrelid"), PgCatalog::foreignKey, tx.dialect().quote(table));
+    return forEach(
+            tx,
+            List.of(table),
+            FOREIGN_KEYS.formatted("confrelid"),
+            (place, row) -> foreignKey(row))
+        .get(0);
   }
 
   @Override
@@ -278,12 +328,9 @@ final class PgCatalog implements Catalog {
   }
 
   @Override
-  public String ownRows(Transaction tx, TableName table) {
-    String name = tx.dialect().quote(table);
-    return tx.strings("SELECT relkind FROM pg_class WHERE oid = CAST(? AS regclass)", name)
-            .contains("r")
-        ? "ONLY " + name
-        : name;
+  public String ownRows(Dialect dialect, TableInfo table) {
+    return (table.traits().contains(TableInfo.Trait.INHERITABLE) ? "ONLY " : "")
+        + dialect.quote(table.name());
   }
 
   private static ColumnInfo column(ResultSet row) throws SQLException {

@@ -1,5 +1,7 @@
 package dev.driftless.cdc.internal.queue;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.driftless.cdc.dialect.Capture;
 import dev.driftless.cdc.dialect.QueueTable;
 import dev.driftless.core.Run;
@@ -38,6 +40,7 @@ record Followed(
       List<QueueTable> queues,
       Installation.Installed installed) {
     Capture capture = installation.capture();
+    Map<TableName, Set<String>> pieces = installation.pieces(queues);
     List<Relation> relations = queues.stream().map(QueueTable::source).toList();
     Map<TableName, Set<TableName>> parents = Relation.parents(relations);
     return Relation.parentsFirst(relations).stream()
@@ -59,7 +62,7 @@ record Followed(
                       queue, capture, wanted, installation.isStamped() ? capture : null),
                   keyPrint,
                   keyPrint + print(run.shape(schema)),
-                  installation.database().read(tx -> capture.pieces(tx, queue)),
+                  requireNonNull(pieces.get(queue.name())),
                   Dependencies.ancestors(queue.table(), parents));
             })
         .toList();

@@ -8,6 +8,7 @@ import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.BooleanSupplier;
+import java.util.stream.Collectors;
 
 /** One run of a trigger queue: installs, loads what needs loading, and drains. */
 public final class Follower {
@@ -55,10 +56,12 @@ public final class Follower {
         && tables.stream()
             .allMatch(
                 table ->
-                    now.stream().anyMatch(queue -> queue.source().schema().equals(table.schema()))
-                        && database
-                            .read(tx -> installation.capture().pieces(tx, table.queue()))
-                            .equals(table.pieces()));
+                    now.stream().anyMatch(queue -> queue.source().schema().equals(table.schema())))
+        && installation
+            .pieces(tables.stream().map(Followed::queue).toList())
+            .equals(
+                tables.stream()
+                    .collect(Collectors.toMap(table -> table.queue().name(), Followed::pieces)));
   }
 
   /** Drains until the run is to end, or until the schema has changed, when it returns true. */

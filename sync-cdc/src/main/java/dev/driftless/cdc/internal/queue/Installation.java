@@ -147,6 +147,14 @@ public final class Installation {
     return database.read(this::queues);
   }
 
+  /** The {@linkplain Capture#pieces pieces} of each queue's table, by the queue's name. */
+  Map<TableName, Set<String>> pieces(List<QueueTable> queues) {
+    return database.read(
+        tx ->
+            queues.stream()
+                .collect(Collectors.toMap(QueueTable::name, queue -> capture.pieces(tx, queue))));
+  }
+
   private List<QueueTable> queues(Transaction tx) {
     return Source.describe(tx, sources).stream().map(this::queue).toList();
   }

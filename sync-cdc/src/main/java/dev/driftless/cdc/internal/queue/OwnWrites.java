@@ -1,7 +1,5 @@
 package dev.driftless.cdc.internal.queue;
 
-import static java.util.stream.Collectors.joining;
-
 import dev.driftless.cdc.dialect.Capture;
 import dev.driftless.cdc.dialect.IdRanges;
 import dev.driftless.cdc.dialect.QueueTable;
@@ -24,6 +22,7 @@ import java.util.Map;
 import java.util.function.Consumer;
 import java.util.function.Predicate;
 import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 
 /**
  * Lets a pipeline write to the tables that it follows. It tells the entries of its own transaction
@@ -32,7 +31,6 @@ import java.util.stream.Collectors;
  */
 public final class OwnWrites {
   private static final String GROWTH = "queue.bypassed";
-  private static final int TABLES_IN_A_QUERY = 200;
 
   private final Installation installation;
   private final Capture capture;
@@ -47,27 +45,11 @@ public final class OwnWrites {
 
   /** The queues that have entries. */
   public List<QueueTable> waiting(Transaction tx) {
-    List<QueueTable> waiting = new ArrayList<>();
-    for (int from = 0; from < queues.size(); from += TABLES_IN_A_QUERY) {
-      List<QueueTable> some =
-          queues.subList(from, Math.min(queues.size(), from + TABLES_IN_A_QUERY));
-      String tests =
-          some.stream()
-              .map(
-                  queue -> "CASE WHEN EXISTS (SELECT 1 FROM " + queue.sql() + ") THEN 1 ELSE 0 END")
-              .collect(joining(", "));
-      tx.query(
-          "SELECT " + tests + " FROM " + installation.register(),
-          row -> {
-            for (int i = 0; i < some.size(); i++) {
-              if (row.getInt(i + 1) == 1) {
-                waiting.add(some.get(i));
-              }
-            }
-            return true;
-          });
-    }
-    return waiting;
+    List<Boolean> empty = Lookups.areEmpty(tx, queues.stream().map(QueueTable::sql).toList());
+    return IntStream.range(0, queues.size())
+        .filter(i -> !empty.get(i))
+        .mapToObj(queues::get)
+        .toList();
   }
 
   /** Whether a write to these tables could hide a TRUNCATE that no run has seen yet. */

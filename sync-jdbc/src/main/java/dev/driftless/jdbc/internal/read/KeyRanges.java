@@ -48,7 +48,7 @@ public final class KeyRanges {
     Rows.Builder bounds = new Rows.Builder(keySchema, 256);
     if (!key.isEmpty()) {
       long rows = rowsInARange(page);
-      if (!addEvenBounds(tx, rows, bounds)) {
+      if (relation.info().estimatedRows() < rows || !addEvenBounds(tx, rows, bounds)) {
         for (Row bound = keyAt(tx, null, "", rows - 1);
             bound != null;
             bound = keyAt(tx, bound, "", rows - 1)) {
@@ -85,7 +85,7 @@ public final class KeyRanges {
     }
     long min = first.field(0).asLong();
     long span = last.field(0).asLong() - min;
-    if (span < 0 || (span >= rows && span / 4 > relation.info().estimatedRows())) {
+    if (span < 0 || span / 4 > relation.info().estimatedRows()) {
       return false;
     }
     long ranges = Math.min(span, relation.info().estimatedRows()) / rows + 1;

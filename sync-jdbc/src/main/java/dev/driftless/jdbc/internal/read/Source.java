@@ -7,6 +7,7 @@ import dev.driftless.jdbc.dialect.TableName;
 import dev.driftless.jdbc.dialect.Transaction;
 import dev.driftless.jdbc.internal.Connections;
 import java.util.HashMap;
+import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -77,10 +78,18 @@ public record Source(
         throw new SyncException("The source no longer has the table " + source.name);
       }
     }
-    return sources.stream().map(source -> source.describe(tx)).toList();
+    Iterator<TableInfo> tables =
+        tx.dialect()
+            .catalog()
+            .describeAll(
+                tx,
+                sources.stream().filter(source -> source.query == null).map(Source::name).toList())
+            .iterator();
+    return sources.stream().map(source -> source.describe(tx, tables)).toList();
   }
 
-  private Relation describe(Transaction tx) {
+  /** A table takes the next of the descriptions. */
+  private Relation describe(Transaction tx, Iterator<TableInfo> tables) {
     Catalog catalog = tx.dialect().catalog();
     if (query != null) {
       // The line break ends a comment on the query's last line.
@@ -102,9 +111,8 @@ public record Source(
           "(" + query + "\n)");
     }
 
+    TableInfo table = tables.next();
     return new Relation(
-        this,
-        catalog.describe(tx, name),
-        ownRows ? catalog.ownRows(tx, name) : tx.dialect().quote(name));
+        this, table, ownRows ? catalog.ownRows(tx.dialect(), table) : tx.dialect().quote(name));
   }
 }

@@ -54,17 +54,18 @@ final class TargetTables {
     }
     missing.forEach(database::create);
     if (options.createMissing()) {
+      List<TableInfo> tables = database.read(tx -> tx.dialect().catalog().describeAll(tx, names));
       for (int i = 0; i < names.size(); i++) {
-        if (!missing.containsKey(names.get(i)) || names.indexOf(names.get(i)) < i) {
-          addMissingColumns(names.get(i), withMarker(sources.get(i)));
+        TableName name = names.get(i);
+        TableSchema source = withMarker(sources.get(i));
+        if (names.indexOf(name) < i) {
+          addMissingColumns(database.read(tx -> tx.dialect().catalog().describe(tx, name)), source);
+        } else if (!missing.containsKey(name)) {
+          addMissingColumns(tables.get(i), source);
         }
       }
     }
-    return database.read(
-        tx ->
-            IntStream.range(0, names.size())
-                .mapToObj(i -> plan(tx, names.get(i), names, sources.get(i), purpose))
-                .toList());
+    return database.read(tx -> plan(tx, names, sources, purpose));
   }
 
   /** The plan for a table as it is, or empty if it is yet to be created. */
@@ -72,7 +73,8 @@ final class TargetTables {
     Set<String> present = database.relations(schema).keySet();
     TableName name = new TableName(schema, exactName(source, List.of(source), present));
     return present.contains(name.name())
-        ? Optional.of(database.read(tx -> plan(tx, name, List.of(name), source, Purpose.REPLAY)))
+        ? Optional.of(
+            database.read(tx -> plan(tx, List.of(name), List.of(source), Purpose.REPLAY).get(0)))
         : Optional.empty();
   }
 
@@ -119,22 +121,38 @@ final class TargetTables {
         : source.column(marker, Kind.BOOLEAN);
   }
 
-  private void addMissingColumns(TableName name, TableSchema source) {
-    List<String> present =
-        database.read(tx -> tx.dialect().catalog().describe(tx, name)).columnNames();
+  private void addMissingColumns(TableInfo table, TableSchema source) {
+    List<String> present = table.columnNames();
     List<String> statements =
         source.columns().stream()
             .filter(column -> TablePlan.match(present, column.name(), source).isEmpty())
-            .map(column -> database.dialect().ddl().addColumn(name, source, column))
+            .map(column -> database.dialect().ddl().addColumn(table.name(), source, column))
             .toList();
     if (!statements.isEmpty()) {
       database.execute(statements);
     }
   }
 
-  private TablePlan plan(
-      Transaction tx, TableName name, List<TableName> all, TableSchema source, Purpose purpose) {
-    TableInfo table = tx.dialect().catalog().describe(tx, name);
+  private List<TablePlan> plan(
+      Transaction tx, List<TableName> names, List<TableSchema> sources, Purpose purpose) {
+    List<TableInfo> tables = tx.dialect().catalog().describeAll(tx, names);
+    List<String> rows = tables.stream().map(table -> rows(tx, table, names)).toList();
+    List<Boolean> empty = Lookups.areEmpty(tx, rows);
+    return IntStream.range(0, names.size())
+        .mapToObj(
+            i ->
+                new TablePlan(
+                    sources.get(i),
+                    Target.of(tables.get(i), tx.dialect(), rows.get(i)),
+                    options,
+                    purpose,
+                    empty.get(i)))
+        .toList();
+  }
+
+  /** A table expression for the rows that are written. */
+  private static String rows(Transaction tx, TableInfo table, List<TableName> all) {
+    TableName name = table.name();
     if (table.traits().contains(TableInfo.Trait.NO_TRANSACTIONS)) {
       throw new IllegalArgumentException(
           "Table "
@@ -144,8 +162,6 @@ final class TargetTables {
     // Rows of its heirs are its own, unless those are written in their own right.
     Catalog catalog = tx.dialect().catalog();
     boolean apart = !table.keyEnforced() && !Collections.disjoint(catalog.heirs(tx, name), all);
-    String rows = apart ? catalog.ownRows(tx, name) : tx.dialect().quote(name);
-    return new TablePlan(
-        source, Target.of(table, tx.dialect(), rows), options, purpose, Lookups.isEmpty(tx, rows));
+    return apart ? catalog.ownRows(tx.dialect(), table) : tx.dialect().quote(name);
   }
 }
