@@ -14,15 +14,16 @@ import dev.driftless.benchmarks.orders.Sources;
 import dev.driftless.benchmarks.poll.Polling;
 import dev.driftless.benchmarks.report.Conditions;
 import dev.driftless.benchmarks.report.Report;
-import java.io.IOException;
+import dev.driftless.benchmarks.shapes.Shapes;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Set;
 
 /** Runs the chosen workloads, and prints each one's report as soon as it is over. */
 public final class Benchmarks {
   private Benchmarks() {}
 
-  public static void main(String[] args) throws IOException, InterruptedException {
+  public static void main(String[] args) throws Exception {
     List<String> arguments = List.of(args);
     if (arguments.contains("--help")) {
       System.out.print(Options.USAGE);
@@ -36,10 +37,15 @@ public final class Benchmarks {
     }
   }
 
-  private static void run(Options options) throws IOException, InterruptedException {
+  private static void run(Options options) throws Exception {
     System.setProperty(Rehearsal.PROPERTY, Boolean.toString(options.warm()));
     try (Scratch scratch = new Scratch();
         Servers servers = new Servers()) {
+      if (options.workloads().equals(Set.of(Shapes.ID))) {
+        Shapes.run(
+            servers, scratch.folder(), options.rows() / 10, options.runs(), options.contestants());
+        return;
+      }
       Sources sources = new Sources(servers, scratch.folder(), options.rows());
       Turns turns = new Turns(servers, scratch.folder(), options.runs());
       Conditions conditions = new Conditions(options.rows(), options.runs());

@@ -5,24 +5,35 @@ import java.io.UncheckedIOException;
 import java.net.InetAddress;
 import java.net.ServerSocket;
 import java.net.Socket;
+import java.time.Duration;
+import java.util.Arrays;
 import java.util.List;
 import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.concurrent.locks.LockSupport;
 
 /**
  * A relay on loopback to a test database's server, which counts bytes and lets only so many pass in
- * a second. Thread-safe; whoever makes one closes it.
+ * a second. It can also delay them. Thread-safe; whoever makes one closes it.
  */
 public final class SlowLink implements AutoCloseable {
   private final TestDatabase database;
   private final double nanosPerByte;
+  private final long delayNanos;
   private final ServerSocket listener = new ServerSocket(0, 50, InetAddress.getLoopbackAddress());
   private final List<Socket> sockets = new CopyOnWriteArrayList<>();
   private final AtomicLong bytes = new AtomicLong();
   private final AtomicLong freeAt = new AtomicLong(System.nanoTime());
 
   public SlowLink(TestDatabase database, int bytesPerSecond) throws IOException {
+    this(database, bytesPerSecond, Duration.ZERO);
+  }
+
+  /** The same, with so much added to each round trip. */
+  public SlowLink(TestDatabase database, int bytesPerSecond, Duration latency) throws IOException {
+    this.delayNanos = latency.toNanos() / 2;
     this.database = database;
     this.nanosPerByte = 1e9 / bytesPerSecond;
     start(this::accept);
@@ -45,18 +56,21 @@ public final class SlowLink implements AutoCloseable {
   }
 
   private static void start(Work work) {
-    Thread thread =
-        new Thread(
-            () -> {
-              try {
-                work.run();
-              } catch (IOException closed) {
-                // Either end has hung up, which the other learns as its socket closes.
-              }
-            },
-            "slow-link");
+    daemon(() -> quietly(work)).start();
+  }
+
+  private static Thread daemon(Runnable work) {
+    Thread thread = new Thread(work, "slow-link");
     thread.setDaemon(true);
-    thread.start();
+    return thread;
+  }
+
+  private static void quietly(Work work) {
+    try {
+      work.run();
+    } catch (IOException closed) {
+      // Either end has hung up, which the other learns as its socket closes.
+    }
   }
 
   private void accept() throws IOException {
@@ -71,8 +85,8 @@ public final class SlowLink implements AutoCloseable {
   }
 
   private void relay(Socket from, Socket to) throws IOException {
-    try (from;
-        to) {
+    ExecutorService wire = Executors.newSingleThreadExecutor(SlowLink::daemon);
+    try {
       to.setTcpNoDelay(true);
       byte[] buffer = new byte[32 << 10];
       for (int count = from.getInputStream().read(buffer);
@@ -82,11 +96,25 @@ public final class SlowLink implements AutoCloseable {
         long nanos = (long) (count * nanosPerByte);
         long now = System.nanoTime();
         long due = freeAt.updateAndGet(free -> (free - now > 0 ? free : now) + nanos);
-        while (due - System.nanoTime() > 0) {
-          LockSupport.parkNanos(due - System.nanoTime());
-        }
-        to.getOutputStream().write(buffer, 0, count);
+        sleepUntil(due);
+        byte[] sent = Arrays.copyOf(buffer, count);
+        wire.execute(
+            () ->
+                quietly(
+                    () -> {
+                      sleepUntil(due + delayNanos);
+                      to.getOutputStream().write(sent);
+                    }));
       }
+    } finally {
+      wire.execute(() -> quietly(to::close));
+      wire.shutdown();
+    }
+  }
+
+  private static void sleepUntil(long due) {
+    while (due - System.nanoTime() > 0) {
+      LockSupport.parkNanos(due - System.nanoTime());
     }
   }
 

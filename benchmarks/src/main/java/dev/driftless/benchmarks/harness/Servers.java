@@ -19,7 +19,9 @@ public final class Servers implements AutoCloseable {
 
   /** Creates a database that lasts until it is closed, or the servers are. */
   public TestDatabase newDatabase(Engine engine) {
-    return newDatabase(engine, Tuning.of(engine));
+    return engine == Engine.SQLITE || engine == Engine.H2
+        ? engine.newDatabase()
+        : newDatabase(engine, Tuning.of(engine));
   }
 
   /** The same on a PostgreSQL of its own, whose larger log would slow down the loads. */

@@ -78,6 +78,21 @@ enum Tuning {
           "SET GLOBAL innodb_io_capacity = 200",
           "SET GLOBAL innodb_io_capacity_max = 2000");
     }
+  },
+
+  MYSQL {
+    @Override
+    Map<String, String> settings() {
+      return Map.of(
+          "innodb-buffer-pool-size", "3G",
+          "innodb-redo-log-capacity", "2G",
+          "innodb-flush-log-at-trx-commit", "1");
+    }
+
+    @Override
+    void checkpoint(TestDatabase database) throws InterruptedException {
+      MARIADB.checkpoint(database);
+    }
   };
 
   private static final Duration FLUSH_LIMIT = Duration.ofMinutes(10);
