@@ -29,7 +29,8 @@ final class Containers {
     InetSocketAddress address =
         InetSocketAddress.createUnresolved(
             container.getHost(), container.getMappedPort(image.port()));
-    Running running = new Running(address, vendor.admin(address, adminPassword), container::stop);
+    Running running =
+        new Running(address, vendor.admin(address, adminPassword), container::stop, null);
     try {
       if (!running.awaitLogin(container::isRunning)) {
         throw new IllegalStateException(image.name() + " did not start: " + container.getLogs());

@@ -7,6 +7,7 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Map;
 import java.util.concurrent.TimeUnit;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
@@ -31,12 +32,14 @@ final class Programs {
     return Files.getAttribute(file, "unix:uid").equals(0);
   }
 
-  static Process start(Path folder, List<String> command, Path log) throws IOException {
+  static Process start(Path folder, List<String> command, Map<String, String> environment, Path log)
+      throws IOException {
     ProcessBuilder builder =
         new ProcessBuilder(command)
             .directory(folder.toFile())
             .redirectErrorStream(true)
             .redirectOutput(log.toFile());
+    builder.environment().putAll(environment);
     // The output is searched for English text.
     builder.environment().put("LC_ALL", "C");
     return builder.start();
@@ -45,7 +48,7 @@ final class Programs {
   /** Runs a program to its end and returns what it printed. */
   static String run(Path folder, List<String> command) throws IOException, InterruptedException {
     Path log = folder.resolve("program.log");
-    Process process = start(folder, command, log);
+    Process process = start(folder, command, Map.of(), log);
     try {
       if (!process.waitFor(Running.START_LIMIT.toSeconds(), TimeUnit.SECONDS)
           || process.exitValue() != 0) {

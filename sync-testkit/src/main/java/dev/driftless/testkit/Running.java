@@ -5,9 +5,11 @@ import java.sql.Connection;
 import java.sql.SQLException;
 import java.time.Duration;
 import java.util.function.BooleanSupplier;
+import org.jspecify.annotations.Nullable;
 
-/** A server that was started, in a container or as a process. */
-record Running(InetSocketAddress address, Login admin, Runnable stop) {
+/** A server that was started, as a process or else in a container. */
+record Running(
+    InetSocketAddress address, Login admin, Runnable stop, @Nullable LocalProcess process) {
   static final Duration START_LIMIT = Duration.ofMinutes(3);
 
   /** Waits until the administrator can log in. Returns false if the server ends first. */

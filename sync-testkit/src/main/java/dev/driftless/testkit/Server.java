@@ -1,5 +1,8 @@
 package dev.driftless.testkit;
 
+import static java.util.Objects.requireNonNull;
+
+import java.io.IOException;
 import java.net.InetSocketAddress;
 import java.sql.DriverManager;
 import java.sql.SQLException;
@@ -38,14 +41,24 @@ public final class Server implements AutoCloseable {
    * @throws IllegalArgumentException for SQLite and H2
    */
   public static Server startLocal(Engine engine, Map<String, String> settings) {
-    return start(engine, settings, false);
+    return startLocal(engine, settings, Map.of());
+  }
+
+  /** Like {@link #startLocal(Engine, Map)}, with more variables in the server's environment. */
+  public static Server startLocal(
+      Engine engine, Map<String, String> settings, Map<String, String> environment) {
+    return start(engine, settings, environment, false);
   }
 
   static Server startForTests(Engine engine) {
-    return start(engine, Vendor.of(engine).withoutDurability(), Containers.dockerRuns());
+    return start(engine, Vendor.of(engine).withoutDurability(), Map.of(), Containers.dockerRuns());
   }
 
-  private static Server start(Engine engine, Map<String, String> settings, boolean inContainer) {
+  private static Server start(
+      Engine engine,
+      Map<String, String> settings,
+      Map<String, String> environment,
+      boolean inContainer) {
     Vendor vendor = Vendor.of(engine);
     if (!inContainer && vendor instanceof ContainerOnly) {
       throw Unavailable.withoutDocker(vendor.image("").name());
@@ -60,7 +73,7 @@ public final class Server implements AutoCloseable {
     Running running =
         inContainer
             ? Containers.start(vendor, options, newPassword())
-            : LocalProcess.start(engine, vendor, options, newPassword());
+            : LocalProcess.start(engine, vendor, options, environment, newPassword());
     return new Server(engine, vendor, running);
   }
 
@@ -80,6 +93,16 @@ public final class Server implements AutoCloseable {
         new Login(url, name, password),
         new Login(url, admin.user(), admin.password(), vendor.enter(name)),
         () -> vendor.dropDatabase(admin, name));
+  }
+
+  /** Ends all of the server's processes as {@code kill -9} does, and keeps its files. */
+  public void kill() {
+    requireNonNull(running.process()).kill();
+  }
+
+  /** Starts a killed server at its old address, and waits until it has recovered. */
+  public void restart() throws IOException, InterruptedException {
+    requireNonNull(running.process()).restart(running);
   }
 
   @Override

@@ -4,7 +4,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import java.nio.file.Path;
+import java.sql.Connection;
 import java.sql.SQLException;
+import java.sql.Statement;
 import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
@@ -28,6 +30,26 @@ class ServerTest {
 
     assertThat(data.getParent()).doesNotExist();
     assertThatThrownBy(db::connect).isInstanceOf(SQLException.class);
+  }
+
+  @Test
+  void aKilledServerComesBackWithWhatWasCommitted() throws Exception {
+    try (Server server = Server.startLocal(Engine.POSTGRESQL, Map.of())) {
+      TestDatabase db = server.newDatabase();
+      db.execute("CREATE TABLE t (id int)", "INSERT INTO t VALUES (1)");
+      assertThatThrownBy(server::restart).hasMessageContaining("kill()");
+
+      try (Connection open = db.connect();
+          Statement statement = open.createStatement()) {
+        statement.execute("BEGIN; INSERT INTO t VALUES (2)");
+        server.kill();
+        assertThatThrownBy(() -> statement.execute("COMMIT")).isInstanceOf(SQLException.class);
+      }
+      assertThatThrownBy(db::connect).isInstanceOf(SQLException.class);
+      server.restart();
+
+      assertThat(db.query("SELECT id FROM t")).containsExactly(List.of("1"));
+    }
   }
 
   @Test
