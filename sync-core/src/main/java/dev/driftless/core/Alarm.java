@@ -7,12 +7,14 @@ import java.util.concurrent.TimeUnit;
 /** Lets one thread wait, and others wake it. A ring counts until that thread resets it. */
 final class Alarm {
   private boolean rung;
-  private Instant notBefore = Instant.MIN;
+
+  /** In elapsed time, so that a clock which is set back does not make a postponement longer. */
+  private long postponedUntil = System.nanoTime();
 
   /** Ends a sleep and a postponement, also one that is about to begin. */
   synchronized void ring() {
     rung = true;
-    notBefore = Instant.MIN;
+    postponedUntil = System.nanoTime();
     notifyAll();
   }
 
@@ -23,12 +25,13 @@ final class Alarm {
 
   synchronized void putOff(Duration time) {
     if (!rung) {
-      notBefore = Instant.now().plus(time);
+      postponedUntil = System.nanoTime() + time.toNanos();
     }
   }
 
   synchronized Instant notBefore() {
-    return notBefore;
+    long left = postponedUntil - System.nanoTime();
+    return left > 0 ? Instant.now().plusNanos(left) : Instant.MIN;
   }
 
   synchronized void sleep(Duration time) {

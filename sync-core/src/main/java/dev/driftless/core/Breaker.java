@@ -3,6 +3,9 @@ package dev.driftless.core;
 import io.github.resilience4j.circuitbreaker.CircuitBreaker;
 import io.github.resilience4j.circuitbreaker.CircuitBreakerConfig;
 import io.github.resilience4j.core.IntervalFunction;
+import java.time.Instant;
+import java.time.InstantSource;
+import java.time.ZoneOffset;
 import java.util.concurrent.TimeUnit;
 
 /**
@@ -10,6 +13,9 @@ import java.util.concurrent.TimeUnit;
  * through, after waits that double up to 30 seconds, until one succeeds.
  */
 final class Breaker {
+  /** Unlike the wall clock, it is never set back. */
+  private static final InstantSource ELAPSED = () -> Instant.EPOCH.plusNanos(System.nanoTime());
+
   private final CircuitBreaker circuit;
 
   Breaker(Settings settings) {
@@ -17,6 +23,7 @@ final class Breaker {
         CircuitBreaker.of(
             settings.name(),
             CircuitBreakerConfig.custom()
+                .clock(ELAPSED.withZone(ZoneOffset.UTC))
                 .slidingWindowSize(1)
                 .minimumNumberOfCalls(1)
                 .permittedNumberOfCallsInHalfOpenState(1)
