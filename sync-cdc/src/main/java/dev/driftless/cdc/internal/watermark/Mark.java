@@ -184,6 +184,14 @@ final class Mark {
             0);
   }
 
+  /** Whether a value is a time after this one. */
+  boolean isAfter(@Nullable Field value, Instant time) {
+    return dial(value)
+        .flatMap(dial -> dial.reader().apply(requireNonNull(value)))
+        .filter(at -> at.toInstant(ZoneOffset.UTC).isAfter(time))
+        .isPresent();
+  }
+
   private Optional<Dial> dial(@Nullable Field sample) {
     return sample == null ? Optional.empty() : Dial.of(column.column().kind(), sample);
   }

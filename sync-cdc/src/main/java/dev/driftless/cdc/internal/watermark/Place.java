@@ -41,6 +41,9 @@ record Place(
       if (recentAt == 0 || lookBack.isZero()) {
         return new Tops(top, top, lookBack.isZero() ? 0 : now, top);
       }
+      if (now < recentAt) {
+        return new Tops(top, recent, now, old);
+      }
       // While nothing has risen, the time of the last rise is all that matters.
       boolean still = top.equals(recent) && recent.equals(old);
       return !still && now - recentAt >= lookBack.toMillis()
@@ -56,6 +59,12 @@ record Place(
 
   Place withLow(Bounds other) {
     return new Place(rule, shape, loaded, other, pending, awaited, unsettled, tops, pruned);
+  }
+
+  /** With the whole table as its window. */
+  Place widened() {
+    return new Place(
+        rule, shape, loaded, Bounds.NONE, Bounds.NONE, Set.of(), unsettled, tops, pruned);
   }
 
   Place withLoaded() {

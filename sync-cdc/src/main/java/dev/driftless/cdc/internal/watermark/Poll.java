@@ -97,7 +97,7 @@ public final class Poll {
   private void load(Place first, Place stored) {
     // The rows that an earlier try delivered are only as new as its window.
     boolean resuming = run.hasStartedLoading(schema);
-    Step step = resuming ? new Step(stored, Set.of()) : Step.from(first, subject, writes);
+    Step step = resuming ? new Step(stored, stored, Set.of()) : Step.take(first, subject, writes);
     try (Moment moment = moment(new Snapshot(database, tables()))) {
       Place place =
           resuming
@@ -123,11 +123,18 @@ public final class Poll {
   }
 
   private void poll(Place place, RowDigests before) {
-    Step step = Step.from(place, subject, writes);
+    Step step = Step.take(place, subject, writes);
+    Place from = step.from();
+    if (!from.low().equals(place.low())) {
+      run.notice(
+          "The source's clock has been set back, so all rows of "
+              + schema.name()
+              + " are sent again");
+    }
     try (Moment moment = moment(Snapshot.forOneReader(database, tables()))) {
       Set<String> open = open(moment, step);
-      Place next = heldBack(moment, place, step.next()).withLoaded();
-      Scan leaving = windows.scan(moment, windows.leaving(place.low(), next.low()), run);
+      Place next = heldBack(moment, from, step.next()).withLoaded();
+      Scan leaving = windows.scan(moment, windows.leaving(from.low(), next.low()), run);
       Scan window = windows.scan(moment, windows.from(next.low()), run);
       boolean prunes = nextPrune(place).filter(due -> !due.isAfter(Instant.now())).isPresent();
       Scan keys = prunes ? moment.scan(relation, run.wantedKeys(schema)) : null;
@@ -193,7 +200,9 @@ public final class Poll {
   }
 
   private Optional<Instant> nextPrune(Place place) {
-    Instant last = Instant.ofEpochMilli(Math.min(place.pruned(), System.currentTimeMillis()));
+    // After the clock was set back, the stored time would put the next off by as much.
+    boolean known = place.pruned() < System.currentTimeMillis() + 60_000;
+    Instant last = Instant.ofEpochMilli(known ? place.pruned() : 0);
     return Optional.ofNullable(rule.deletes()).flatMap(schedule -> schedule.next(last));
   }
 
