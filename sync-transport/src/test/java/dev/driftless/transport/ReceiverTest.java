@@ -7,7 +7,10 @@ import static org.awaitility.Awaitility.await;
 import dev.driftless.core.BatchWriter;
 import dev.driftless.core.ChangeBatch;
 import dev.driftless.core.ColumnType;
+import dev.driftless.core.Dispatch;
 import dev.driftless.core.Origin;
+import dev.driftless.core.Placement;
+import dev.driftless.core.Purpose;
 import dev.driftless.core.Row;
 import dev.driftless.core.TableSchema;
 import dev.driftless.core.value.Kind;
@@ -27,7 +30,11 @@ import java.util.Collections;
 import java.util.List;
 import java.util.Random;
 import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.concurrent.Future;
 import java.util.concurrent.atomic.AtomicReference;
+import java.util.stream.IntStream;
 import javax.net.ssl.KeyManagerFactory;
 import javax.net.ssl.SSLContext;
 import javax.net.ssl.TrustManagerFactory;
@@ -63,6 +70,23 @@ class ReceiverTest extends Rig {
         .allMatch(table -> target.sql.count(table.name()) == 0);
     assertThatThrownBy(() -> builder().tables("Driftless_State"))
         .hasMessageContaining("library's own");
+  }
+
+  @Test
+  void aRetryThatCatchesUpWithItsFirstTrySucceeds() {
+    HttpTransport http = to(receiver(site(Engine.POSTGRESQL, CREATE_ITEMS).writer(), "items"));
+    ExecutorService threads = Executors.newFixedThreadPool(6);
+    open((AutoCloseable) threads::shutdown);
+
+    List<Future<List<Placement>>> tries =
+        IntStream.range(0, 6)
+            .mapToObj(
+                i ->
+                    threads.submit(
+                        () -> http.prepare(List.of(ITEMS), Purpose.CHANGES, Dispatch.ALONE)))
+            .toList();
+
+    assertThat(tries).allSatisfy(answer -> assertThat(answer.get()).hasSize(1));
   }
 
   @Test

@@ -113,16 +113,21 @@ final class Ledger implements AutoCloseable {
 
   /** Lists tables, so that no other pipeline takes their rows from this one for left-overs. */
   void follow(List<TableSchema> tables) {
-    List<StateEntry> missing = new ArrayList<>();
+    List<byte[]> missing = new ArrayList<>();
     for (TableSchema table : tables) {
       if (store != null
           && !followed.contains(table.name())
           && store.view(name).get(WriterSession.FOLLOWED_TABLES, key(table)) == null) {
-        missing.add(new StateEntry(key(table), new byte[] {Stored.VERSION}));
+        missing.add(key(table));
       }
     }
     if (!missing.isEmpty()) {
-      change(state -> state.put(WriterSession.FOLLOWED_TABLES, missing));
+      // A request that has timed out and its retry may both be here.
+      byte[] value = {Stored.VERSION};
+      change(
+          state ->
+              missing.forEach(
+                  key -> state.compareAndSet(WriterSession.FOLLOWED_TABLES, key, null, value)));
     }
     tables.forEach(table -> followed.add(table.name()));
   }
