@@ -2,6 +2,7 @@ package dev.driftless.core;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.driftless.core.internal.Stored;
 import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
@@ -37,6 +38,12 @@ public final class Checkpoint {
 
   public int version() {
     return version;
+  }
+
+  /** Returns this, unless it has another format than the caller reads, as after a downgrade. */
+  public Checkpoint requireVersion(int readable) {
+    Stored.requireVersion("checkpoint", version, readable);
+    return this;
   }
 
   public byte[] data() {

@@ -21,7 +21,7 @@ final class ProbeGate {
     Position last = attempt.position(SPACE, "value");
     Checkpoint stored = last.checkpoint();
     if (stored != null) {
-      byte[] data = stored.data();
+      byte[] data = stored.requireVersion(1).data();
       if (Arrays.equals(data, 0, seen.length, seen, 0, seen.length)
           && System.currentTimeMillis() < Bytes.longAt(data, seen.length)) {
         return SyncReport.Outcome.UNCHANGED;

@@ -1,5 +1,7 @@
 package dev.driftless.core;
 
+import dev.driftless.core.internal.Names;
+
 /**
  * A row that the destination did not take.
  *
@@ -29,11 +31,12 @@ public record Reject(
   /** Safe to log, as it has the {@link #redactedReason()}. */
   @Override
   public String toString() {
-    return table()
-        + (key.isEmpty() ? "" : " [" + key + "]")
-        + (column.isEmpty() ? "" : ", column " + column)
-        + ": "
-        + redactedReason()
-        + (sqlState.isEmpty() ? "" : " (SQLState " + sqlState + ")");
+    return Names.oneLine(
+        table()
+            + (key.isEmpty() ? "" : " [" + key + "]")
+            + (column.isEmpty() ? "" : ", column " + column)
+            + ": "
+            + redactedReason()
+            + (sqlState.isEmpty() ? "" : " (SQLState " + sqlState + ")"));
   }
 }

@@ -1,5 +1,6 @@
 package dev.driftless.core;
 
+import dev.driftless.core.internal.Names;
 import java.io.IOException;
 import org.jspecify.annotations.Nullable;
 
@@ -16,7 +17,7 @@ public class SyncException extends RuntimeException {
   }
 
   SyncException(String message, @Nullable Throwable cause, @Nullable SyncReport report) {
-    super(message, cause);
+    super(Names.oneLine(String.valueOf(message)), cause);
     this.report = report;
   }
 

@@ -1,5 +1,6 @@
 package dev.driftless.core;
 
+import dev.driftless.core.internal.Names;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -288,7 +289,7 @@ final class Tally {
 
   synchronized void notice(String text) {
     if (notices.add(text)) {
-      LOG.info("Pipeline {}: {}", pipeline, text);
+      LOG.info("Pipeline {}: {}", pipeline, Names.oneLine(text));
     }
   }
 

@@ -49,7 +49,7 @@ final class Timetable {
     Position position = Position.read(state, SPACE, STREAM);
     Checkpoint stored = position.checkpoint();
     if (stored != null) {
-      heardOf(Instant.ofEpochMilli(Bytes.longAt(stored.data(), 0)));
+      heardOf(Instant.ofEpochMilli(Bytes.longAt(stored.requireVersion(1).data(), 0)));
     }
     return position;
   }

@@ -6,10 +6,11 @@ import dev.driftless.core.PageSize;
 import dev.driftless.core.StateStore;
 import dev.driftless.jdbc.Table;
 import dev.driftless.jdbc.internal.state.JdbcStateStore;
-import java.util.ArrayList;
 import java.util.EnumMap;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
@@ -21,8 +22,8 @@ final class Instruction {
   /** The operations that are asked for, each with the most rows that it may take. */
   final Map<Operation, Long> caps = new EnumMap<>(Operation.class);
 
-  final List<String> except = new ArrayList<>();
-  final List<String> ignored = new ArrayList<>();
+  final Set<String> except = new LinkedHashSet<>();
+  final Set<String> ignored = new LinkedHashSet<>();
   List<String> key = List.of();
   int batchSize = PageSize.DEFAULT.rows();
   long continueOnErrors;

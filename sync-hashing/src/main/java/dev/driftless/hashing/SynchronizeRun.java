@@ -109,7 +109,8 @@ final class SynchronizeRun {
       ComparingRun run = (ComparingRun) plain;
       Optional<Checkpoint> before = run.checkpoint(MARKS);
       try (Changes changes = new Changes(instruction, table -> run.log(BASELINE, table))) {
-        changes.find(before.map(marks -> marks.text().lines().toList()).orElse(List.of()));
+        changes.find(
+            before.map(marks -> marks.requireVersion(1).text().lines().toList()).orElse(List.of()));
         if (!changes.objections().isEmpty()) {
           throw new SyncException(
               String.join(". ", changes.objections()) + ". Nothing was changed");

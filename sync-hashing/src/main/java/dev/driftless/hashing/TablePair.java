@@ -176,7 +176,7 @@ record TablePair(
 
   /** A column that only one table has is left alone anyway, but must be spelled right. */
   private static Set<String> resolve(
-      List<String> columns, Relation from, Relation into, Map<String, String> sourceNames) {
+      Set<String> columns, Relation from, Relation into, Map<String, String> sourceNames) {
     Set<String> all = new LinkedHashSet<>(into.info().columnNames());
     from.info().columnNames().stream()
         .filter(own -> !sourceNames.containsValue(own))

@@ -5,9 +5,12 @@ import static java.util.stream.Collectors.joining;
 import java.util.Collection;
 import java.util.List;
 import java.util.Optional;
+import java.util.regex.Pattern;
 
 /** The one rule for names: exactly, else ignoring case where that is unambiguous. */
 public final class Names {
+  private static final Pattern BREAKS = Pattern.compile("[\\p{Cc}\\p{Zl}\\p{Zp}]+");
+
   private Names() {}
 
   /**
@@ -44,5 +47,10 @@ public final class Names {
                             name,
                             candidates.stream().limit(40).collect(joining(", ")),
                             candidates.size() > 40 ? " and more" : "")));
+  }
+
+  /** Text for a message or a log, in which no name can start a line of its own. */
+  public static String oneLine(String text) {
+    return BREAKS.matcher(text).replaceAll(" ");
   }
 }

@@ -22,11 +22,14 @@ public final class Stored {
    */
   public Stored(byte[] value, String what) {
     in = ByteBuffer.wrap(value);
-    int version = in.get();
-    if (version != VERSION) {
+    requireVersion(what, in.get() & 0xff, VERSION);
+  }
+
+  public static void requireVersion(String what, int version, int readable) {
+    if (version != readable) {
       throw new IllegalStateException(
           "A stored %s has format version %s, but this release reads %s. Upgrade Driftless"
-              .formatted(what, version, VERSION));
+              .formatted(what, version, readable));
     }
   }
 

@@ -51,7 +51,11 @@ public final class MySql implements Dialect {
       Pattern.compile("(?:[Cc]olumn|Field) (?:'([^']+)'|(?:`[^`]*`\\.)*`([^`]+)`)");
   private static final Pattern ROW = Pattern.compile("at row (\\d{1,9})$");
 
+  /** Connector/J looks for JDBC's escapes, and for those of a string, also between backticks. */
+  private static final Pattern MISREAD = Pattern.compile("\\{|\\\\(`|\\z)");
+
   private final String name;
+  private final boolean misreadsNames;
   private final MySqlSessions sessions;
   private final Catalog catalog;
   private final Ddl ddl;
@@ -75,8 +79,9 @@ public final class MySql implements Dialect {
                 .formatted(name, row.getString(4)));
       }
     }
+    misreadsNames = connection.getMetaData().getDriverName().startsWith("MySQL Connector");
     catalog = new MySqlCatalog(name);
-    ddl = new MySqlDdl(name);
+    ddl = new MySqlDdl(name, this::checkName);
     binary = BinaryProtocol.of(connection);
     sessions = new MySqlSessions(name.equals(MARIADB));
   }
@@ -86,8 +91,17 @@ public final class MySql implements Dialect {
     return name;
   }
 
+  private void checkName(String identifier) {
+    if (misreadsNames && MISREAD.matcher(identifier).find()) {
+      throw new IllegalArgumentException(
+          "MySQL's driver would misread the brace or backslash in the name %s. Rename it, or use MariaDB's driver"
+              .formatted(identifier));
+    }
+  }
+
   @Override
   public String quote(String identifier) {
+    checkName(identifier);
     return '`' + identifier.replace("`", "``") + '`';
   }
 

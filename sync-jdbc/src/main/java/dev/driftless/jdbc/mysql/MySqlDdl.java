@@ -12,6 +12,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
 import java.util.UUID;
+import java.util.function.Consumer;
 
 /** The column types and temporary tables of MySQL and MariaDB. */
 final class MySqlDdl extends JooqDdl {
@@ -23,13 +24,20 @@ final class MySqlDdl extends JooqDdl {
   private static final int MAX_ROW_BYTES = 60_000;
 
   private final boolean mariaDb;
+  private final Consumer<String> nameCheck;
 
-  MySqlDdl(String product) {
+  MySqlDdl(String product, Consumer<String> nameCheck) {
     super(
         product.toUpperCase(Locale.ROOT),
         product,
         "\\w+(\\(\\d+(,\\d+)?\\)|\\((?:'(?:[^'\\\\]|''|\\\\[^'])*+',?)++\\))?( unsigned)?( zerofill)?( COLLATE \\w+)?");
     mariaDb = product.equals(MySql.MARIADB);
+    this.nameCheck = nameCheck;
+  }
+
+  @Override
+  protected void checkName(String name) {
+    nameCheck.accept(name);
   }
 
   @Override

@@ -2,6 +2,7 @@ package dev.driftless.transport.internal;
 
 import dev.driftless.core.PassingFault;
 import dev.driftless.core.SyncException;
+import dev.driftless.core.internal.Names;
 import java.io.IOException;
 import java.net.URI;
 import java.security.cert.CertificateException;
@@ -44,6 +45,6 @@ public final class Addresses {
 
   /** Text from the far side, fit for a log. */
   public static String oneLine(String text) {
-    return text.substring(0, Math.min(text.length(), LONGEST_LINE)).replaceAll("\\p{Cc}+", " ");
+    return Names.oneLine(text.substring(0, Math.min(text.length(), LONGEST_LINE)));
   }
 }

@@ -6,6 +6,7 @@ import dev.driftless.cdc.dialect.Capture;
 import dev.driftless.cdc.dialect.IdRanges;
 import dev.driftless.cdc.dialect.QueueTable;
 import dev.driftless.core.SyncException;
+import dev.driftless.core.internal.Stored;
 import dev.driftless.jdbc.dialect.Access;
 import dev.driftless.jdbc.dialect.TableName;
 import dev.driftless.jdbc.dialect.Transaction;
@@ -75,11 +76,11 @@ final class Register {
                 }
                 return new Row(row.getLong(1), row.getLong(2), row.getLong(3));
               });
-      if (rows.size() != 1 || rows.get(0).version() != Installation.FORMAT_VERSION) {
-        throw new SyncException(
-            "The table %s should have one row of format version %s. Upgrade Driftless if it is newer, or else drop the table"
-                .formatted(sql, Installation.FORMAT_VERSION));
+      if (rows.size() != 1) {
+        throw new SyncException("The table " + sql + " should have one row. Drop the table");
       }
+      Stored.requireVersion(
+          "queue register, " + sql + ",", (int) rows.get(0).version(), Installation.FORMAT_VERSION);
       long owner = rows.get(0).owner();
       if (known != null && owner != 0 && owner != known.owner() && !takeOver) {
         throw new SyncException(

@@ -24,8 +24,11 @@ import org.jspecify.annotations.Nullable;
 record Condition(String sql, Set<String> tables, Set<String> columns) {
   private static final Pattern TOKEN =
       Pattern.compile(
-          "'[^']*+'|\"[^\"]*+\"(?:\"[^\"]*+\")*+|`[^`]*+`|\\[[\\p{L}_][^\\]\\[]*+]|--[^\\r\\n]*+|/\\*.*?\\*/|[\\p{L}\\p{N}_$]++|::|\\s++|.",
+          "'[^']*+'|\"[^\"]*+\"(?:\"[^\"]*+\")*+|`[^`]*+`|\\[[\\p{L}_][^\\]\\[]*+]|--[^\\r\\n]*+|/\\*.*?(?:\\*/|\\z)|[\\p{L}\\p{N}_$]++|::|\\s++|.",
           Pattern.DOTALL);
+
+  /** Each level takes some of the stack here, and far more in a database that shares it. */
+  private static final int MAX_DEPTH = 100;
 
   /** Words that are no column where they stand alone, whatever the tables have. */
   private static final Set<String> KEYWORDS =
@@ -59,7 +62,11 @@ record Condition(String sql, Set<String> tables, Set<String> columns) {
     String gap = "";
     for (String piece :
         TOKEN.matcher(text).results().map(java.util.regex.MatchResult::group).toList()) {
-      if (piece.matches("[\\s\\p{Z}]+") || piece.startsWith("--") || piece.startsWith("/*")) {
+      if (piece.startsWith("/*") && !piece.substring(2).endsWith("*/")) {
+        throw new IllegalArgumentException("A comment in a filter or join has no end");
+      } else if (piece.matches("[\\s\\p{Z}]+")
+          || piece.startsWith("--")
+          || piece.startsWith("/*")) {
         gap = " ";
       } else {
         tokens.add(new Token(gap, piece));
@@ -67,6 +74,7 @@ record Condition(String sql, Set<String> tables, Set<String> columns) {
       }
     }
     List<List<Token>> parts = new ArrayList<>();
+    requireShallow(tokens);
     split(tokens, parts);
     return parts.stream()
         .filter(part -> !part.isEmpty())
@@ -79,6 +87,10 @@ record Condition(String sql, Set<String> tables, Set<String> columns) {
 
     boolean is(String word) {
       return text.equalsIgnoreCase(word);
+    }
+
+    int nesting() {
+      return is("(") || is("case") ? 1 : is(")") || is("end") ? -1 : 0;
     }
 
     boolean isQuotedName() {
@@ -95,13 +107,23 @@ record Condition(String sql, Set<String> tables, Set<String> columns) {
     }
   }
 
+  private static void requireShallow(List<Token> tokens) {
+    int depth = 0;
+    for (Token token : tokens) {
+      depth = Math.max(0, depth + token.nesting());
+      if (depth > MAX_DEPTH) {
+        throw new IllegalArgumentException("A filter or join nests at most " + MAX_DEPTH + " deep");
+      }
+    }
+  }
+
   private static void split(List<Token> tokens, List<List<Token>> parts) {
     List<Integer> ands = new ArrayList<>();
     boolean enclosed = tokens.size() > 2 && tokens.get(0).is("(") && !tokens.get(1).is("select");
     boolean inBetween = false;
     for (int i = 0, depth = 0; i < tokens.size(); i++) {
       Token token = tokens.get(i);
-      depth += token.is("(") || token.is("case") ? 1 : token.is(")") || token.is("end") ? -1 : 0;
+      depth += token.nesting();
       if (depth > 0) {
         continue;
       }

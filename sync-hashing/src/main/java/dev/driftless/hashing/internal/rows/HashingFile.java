@@ -19,7 +19,6 @@ import tools.jackson.core.JacksonException;
 import tools.jackson.core.JsonParser;
 import tools.jackson.core.JsonToken;
 import tools.jackson.core.ObjectReadContext;
-import tools.jackson.core.StreamReadConstraints;
 import tools.jackson.core.TokenStreamLocation;
 import tools.jackson.core.json.JsonFactory;
 import tools.jackson.core.json.JsonReadFeature;
@@ -45,8 +44,6 @@ public final class HashingFile {
               JsonReadFeature.ALLOW_JAVA_COMMENTS,
               JsonReadFeature.ALLOW_TRAILING_COMMA,
               JsonReadFeature.ALLOW_UNESCAPED_CONTROL_CHARS)
-          .streamReadConstraints(
-              StreamReadConstraints.builder().maxDocumentLength(MAX_BYTES).build())
           .build();
 
   private final Map<String, List<String>> values = new HashMap<>();
@@ -56,7 +53,7 @@ public final class HashingFile {
   public static HashingFile read(Path file) {
     HashingFile read = new HashingFile();
     try (InputStream in = Files.newInputStream(file);
-        JsonParser parser = JSON.createParser(ObjectReadContext.empty(), in)) {
+        JsonParser parser = JSON.createParser(ObjectReadContext.empty(), bounded(in))) {
       read.parse(parser);
     } catch (IOException e) {
       throw new UncheckedIOException("Cannot read the hashing file " + file + ": " + e, e);
@@ -64,6 +61,14 @@ public final class HashingFile {
       throw error(e.getLocation(), "It is not valid JSON. " + e.getOriginalMessage());
     }
     return read;
+  }
+
+  private static byte[] bounded(InputStream in) throws IOException {
+    byte[] bytes = in.readNBytes(MAX_BYTES + 1);
+    if (bytes.length > MAX_BYTES) {
+      throw new IllegalArgumentException("It may have at most 4 MiB");
+    }
+    return bytes;
   }
 
   private void parse(JsonParser parser) {
@@ -132,7 +137,7 @@ public final class HashingFile {
                         new IllegalArgumentException(
                             "It needs " + BASE + ", the name of a table")));
     Definition definition = Definition.of(base).withAttributes(all(ATTRIBUTES));
-    for (Source table : all(ENTITIES).stream().map(tables).distinct().toList()) {
+    for (Source table : all(ENTITIES).stream().distinct().map(tables).distinct().toList()) {
       definition = table.equals(base) ? definition : definition.withRelated(table, null);
     }
     definition = one(ALGORITHM).map(definition::withAlgorithm).orElse(definition);

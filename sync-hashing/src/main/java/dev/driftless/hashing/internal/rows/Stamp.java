@@ -44,7 +44,7 @@ final class Stamp {
   /** Takes the stamp of a snapshot, and compares it with an earlier one. */
   static Stamp take(Hashset hashset, Snapshot snapshot, String shape, Checkpoint earlier) {
     Stamp stamp = new Stamp();
-    List<String> before = earlier.text().lines().toList();
+    List<String> before = earlier.requireVersion(1).text().lines().toList();
     Definition definition = hashset.definition();
     // A condition may give another answer for the same rows, as with the time of day.
     if (definition.filters().isEmpty()

@@ -4,6 +4,7 @@ import dev.driftless.core.Column;
 import dev.driftless.core.TableSchema;
 import dev.driftless.core.internal.Dependencies;
 import dev.driftless.jdbc.dialect.ColumnInfo;
+import dev.driftless.jdbc.dialect.Dialect;
 import dev.driftless.jdbc.dialect.ForeignKey;
 import dev.driftless.jdbc.dialect.Sql;
 import dev.driftless.jdbc.dialect.TableInfo;
@@ -40,7 +41,11 @@ public record Relation(Source source, TableInfo info, String sql) {
 
   /** All its rows, under its own name, which a condition may call it by. */
   public String named() {
-    return sql + " " + source.database().dialect().quote(info.name().name());
+    Dialect dialect = source.database().dialect();
+    // H2 loses an alias that is not ASCII when it reads a subquery again.
+    return sql.equals(dialect.quote(info.name()))
+        ? sql
+        : sql + " " + dialect.quote(info.name().name());
   }
 
   /** {@link #named()}, and a WHERE clause for the rows that pass the source's conditions. */
