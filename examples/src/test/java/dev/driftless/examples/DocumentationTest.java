@@ -17,7 +17,9 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
+import java.util.regex.MatchResult;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import javax.tools.ToolProvider;
@@ -32,7 +34,7 @@ import org.junit.jupiter.params.provider.MethodSource;
 class DocumentationTest {
   private static final Path ROOT = Path.of("..");
   private static final Pattern JAVA = Pattern.compile("```java\\R(.*?)```", Pattern.DOTALL);
-  private static final Pattern LINK = Pattern.compile("]\\(([^):#]+)(#[^)]*)?\\)");
+  private static final Pattern LINK = Pattern.compile("]\\(([^):#]*)(#[^)]*)?\\)");
 
   private static final String FRAME =
       """
@@ -196,11 +198,21 @@ class DocumentationTest {
 
   @ParameterizedTest
   @MethodSource("pages")
-  void linksLeadToFiles(Path page) throws IOException {
-    assertThat(
-            LINK.matcher(Files.readString(page))
-                .results()
-                .map(link -> page.resolveSibling(link.group(1))))
-        .allMatch(Files::exists);
+  void linksLeadToFilesAndHeadings(Path page) throws IOException {
+    for (MatchResult link : LINK.matcher(Files.readString(page)).results().toList()) {
+      Path file = link.group(1).isEmpty() ? page : page.resolveSibling(link.group(1));
+      assertThat(file).exists();
+      if (link.group(2) != null) {
+        assertThat(anchors(file)).as("the headings of %s", file).contains(link.group(2));
+      }
+    }
+  }
+
+  private static List<String> anchors(Path page) throws IOException {
+    return Files.readAllLines(page).stream()
+        .filter(line -> line.startsWith("#"))
+        .map(line -> line.toLowerCase(Locale.ROOT).replaceAll("[^\\w -]", "").strip())
+        .map(heading -> "#" + heading.replace(' ', '-'))
+        .toList();
   }
 }

@@ -88,6 +88,11 @@ public final class TriggerQueue implements ChangeDetector {
   }
 
   @Override
+  public void moved(Run run) {
+    Follower.refuseAnotherSource(run, new Installation(sources, run.pipeline()));
+  }
+
+  @Override
   public Optional<Contents> contents() {
     return Optional.of(new TableContents(sources));
   }

@@ -42,6 +42,12 @@ public interface ChangeDetector {
   }
 
   /**
+   * Hears, before a run, that a table has another address than the state was made with. It throws
+   * if it can tell that this is another source, and not the old one in a new place.
+   */
+  default void moved(Run run) {}
+
+  /**
    * Whether the source records changes for it between runs. Such a detector follows its source when
    * started without a schedule, through {@link Run#pause}. It also keeps its checkpoints on a
    * resend, and goes by {@link Run#resends} instead.

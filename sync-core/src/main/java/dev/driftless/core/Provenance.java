@@ -8,7 +8,6 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
-import org.jspecify.annotations.Nullable;
 
 /**
  * Which source table fills which table of the destination. Pipelines with their state in one
@@ -36,13 +35,11 @@ final class Provenance {
                         .formatted(table));
               }
             });
-    if (attempt.sharesTransactions()) {
-      store(sources, attempt);
-    }
+    store(sources, detector, attempt);
   }
 
   /** The address of each source table, by the name of its table in the destination. */
-  static Map<String, String> sources(ChangeDetector detector, Attempt attempt) {
+  private static Map<String, String> sources(ChangeDetector detector, Attempt attempt) {
     Map<String, String> sources = new HashMap<>();
     detector
         .addresses()
@@ -51,7 +48,7 @@ final class Provenance {
   }
 
   /** An entry stays when its table leaves the pipeline, as do the rows. */
-  private static void store(Map<String, String> sources, Attempt attempt) {
+  private static void store(Map<String, String> sources, ChangeDetector detector, Attempt attempt) {
     Map<String, String> stored = new HashMap<>();
     Scans.forEach(
         attempt.state(),
@@ -67,33 +64,23 @@ final class Provenance {
                         key(source.getKey()),
                         Stored.putString(Stored.begin(80), source.getValue()).toArray()))
             .toList();
+    if (changed.stream().anyMatch(entry -> stored.containsKey(new String(entry.key(), UTF_8)))) {
+      detector.moved(attempt);
+    }
     if (!changed.isEmpty()) {
       attempt.store(state -> state.put(SPACE, changed));
     }
   }
 
-  /** What this pipeline has declared as the source of a table. */
-  static @Nullable String declared(StateView state, String table) {
-    byte[] stored = state.get(SPACE, key(table));
-    return stored == null ? null : address(stored);
-  }
-
   /**
-   * Whether another pipeline fills a table from another source, or with a part of one. If so, the
-   * report says why rows that this source lacks are left alone.
-   *
-   * @param source the address of this pipeline's source, if that is known
+   * Whether another pipeline has filled a table, and if so says why extra rows are left alone. Its
+   * source does not matter, since two shops' databases may well have one address.
    */
-  static boolean hasOthersRows(
-      Attempt attempt, StateView state, String table, @Nullable String source) {
-    boolean found =
-        attempt.sharesTransactions()
-            && (Load.isPartlyAnothers(state, table)
-                || state.inOthers(SPACE, key(table)).stream()
-                    .anyMatch(other -> !address(other).equals(source)));
+  static boolean hasOthersRows(Attempt attempt, StateView state, String table) {
+    boolean found = attempt.sharesTransactions() && state.isInAnother(SPACE, key(table));
     if (found) {
       attempt.notice(
-          "Another pipeline loads a part of %s, so rows that this source lacks are not taken for extra. If that pipeline is gone for good, disable() it"
+          "Another pipeline also writes to %s, so rows that this source lacks are not taken for extra. If that one is gone for good, disable() it"
               .formatted(table));
     }
     return found;

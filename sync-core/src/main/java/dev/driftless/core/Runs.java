@@ -126,8 +126,7 @@ final class Runs {
                 attempt,
                 true,
                 () -> {
-                  new Verification(attempt, contents, Provenance.sources(detector, attempt))
-                      .resync(evenIfEmpty);
+                  new Verification(attempt, contents).resync(evenIfEmpty);
                   return SyncReport.Outcome.COMPLETED;
                 }));
   }
@@ -147,8 +146,7 @@ final class Runs {
               Tally tally = new Tally(settings.name(), occasion, false, progress -> {});
               try (Attempt attempt =
                   new Attempt(settings, occasion, state, none, tally, new Abort())) {
-                return new Verification(attempt, contents, Provenance.sources(detector, attempt))
-                    .verify(this::requireOpen);
+                return new Verification(attempt, contents).verify(this::requireOpen);
               }
             });
   }

@@ -1,5 +1,6 @@
 package dev.driftless.core;
 
+import dev.driftless.core.internal.Misuse;
 import dev.driftless.core.internal.Names;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -9,6 +10,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
+import java.util.TreeSet;
 import java.util.concurrent.ConcurrentHashMap;
 
 /** Finds the {@link Shape} for each table of a run. Thread-safe. */
@@ -61,7 +63,20 @@ final class Shapes {
   }
 
   Shape of(TableSchema table) {
-    return shapes.computeIfAbsent(table, source -> new Shape(source, rulesOf(source.name())));
+    return shapes.computeIfAbsent(
+        table, source -> new Shape(source, checkedRulesOf(source.name())));
+  }
+
+  /** Without an announcement, a rule for another table may be this one's, mistyped. */
+  private TableRules checkedRulesOf(String table) {
+    if (byTable.isEmpty()
+        && !rules.isEmpty()
+        && Names.match(rules.keySet(), table, "table with rules").isEmpty()) {
+      throw new Misuse(
+          "Rows of %s came, and the rules are for %s. Mend the name, or have the detector announce its tables"
+              .formatted(table, new TreeSet<>(rules.keySet())));
+    }
+    return rulesOf(table);
   }
 
   private TableRules rulesOf(String table) {

@@ -21,15 +21,8 @@ public interface StateView {
    */
   List<StateEntry> scan(String space, byte @Nullable [] after, int limit);
 
-  /**
-   * The small values that other pipelines of this store have under a key, if the store can tell.
-   */
-  default List<byte[]> inOthers(String space, byte[] key) {
-    return List.of();
-  }
-
   /** Whether another pipeline of this store has such an entry, if the store can tell. */
   default boolean isInAnother(String space, byte[] key) {
-    return !inOthers(space, key).isEmpty();
+    return false;
   }
 }

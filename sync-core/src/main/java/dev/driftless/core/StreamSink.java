@@ -177,13 +177,7 @@ final class StreamSink implements ShapedSink {
   /** The unit reads, since its writes may block others. */
   private boolean hasOthersRows(String table) {
     AtomicBoolean found = new AtomicBoolean();
-    lane.put(
-        position,
-        0,
-        unit ->
-            found.set(
-                Provenance.hasOthersRows(
-                    attempt, unit.view(), table, Provenance.declared(unit.view(), table))));
+    lane.put(position, 0, unit -> found.set(Provenance.hasOthersRows(attempt, unit.view(), table)));
     uncommitted = true;
     await();
     return found.get();

@@ -10,7 +10,6 @@ import dev.driftless.core.internal.compare.Repairs;
 import dev.driftless.core.internal.compare.Shaping;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Consumer;
@@ -24,12 +23,9 @@ final class Verification {
 
   private final Attempt attempt;
   private final Contents contents;
-  private final Map<String, String> sources;
   private final Set<String> withRows = ConcurrentHashMap.newKeySet();
 
-  /** Takes the address of each table's source, by the table's name in the destination. */
-  Verification(Attempt attempt, Contents contents, Map<String, String> sources) {
-    this.sources = sources;
+  Verification(Attempt attempt, Contents contents) {
     this.attempt = attempt;
     this.contents = contents;
   }
@@ -151,8 +147,7 @@ final class Verification {
   }
 
   private boolean isShared(TableSchema table, TableSchema output) {
-    return Provenance.hasOthersRows(
-            attempt, attempt.state(), output.name(), sources.get(output.name()))
+    return Provenance.hasOthersRows(attempt, attempt.state(), output.name())
         || attempt.isShared(table);
   }
 

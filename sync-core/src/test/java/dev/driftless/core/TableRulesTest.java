@@ -156,6 +156,17 @@ class TableRulesTest extends PipelineFixture {
   }
 
   @Test
+  void aMistypedTableLetsNothingThroughWithoutAnAnnouncementEither() {
+    assertThat(
+            failure(
+                intoTarget(run -> run.deliver(feed.unit(person(1))))
+                    .table("poeple", t -> t.mask("name", Mask.toNull()))))
+        .hasMessageContaining("Rows of people came, and the rules are for [poeple]");
+
+    assertThat(target.applied).isEmpty();
+  }
+
+  @Test
   void aDetectorMayLoadOnlySomeOfTheTablesThatItAnnounced() {
     FakeTable pets = FakeTable.of("pets", 1);
     run(

@@ -197,16 +197,6 @@ abstract class VerifyContract extends Contract {
   }
 
   @Test
-  void anotherLoadOfTheSameTableSparesNothing() {
-    create();
-    run(pipeline("#other", load()).to(JdbcWriter.into(target.database)));
-    source.execute("DELETE FROM #a WHERE id = 1");
-
-    assertThat(differences(pipeline(load()))).containsExactly("extra id=1 []");
-    assertResyncs(pipeline(load()), 0, 1);
-  }
-
-  @Test
   void aTargetTableThatWasDroppedGetsAllItsRowsAgain() {
     source.execute("CREATE TABLE #a (id int PRIMARY KEY)", "INSERT INTO #a VALUES (1)");
     PipelineBuilder hashed =

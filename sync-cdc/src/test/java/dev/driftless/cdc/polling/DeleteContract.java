@@ -188,7 +188,7 @@ abstract class DeleteContract extends Contract {
     run(pruning);
 
     assertThat(run(pruning).notices())
-        .anyMatch(notice -> notice.startsWith("Another pipeline loads"));
+        .anyMatch(notice -> notice.startsWith("Another pipeline also writes"));
 
     assertThat(delivered()).containsExactly("1", "2", "9");
   }

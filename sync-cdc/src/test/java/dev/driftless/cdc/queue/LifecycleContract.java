@@ -395,4 +395,25 @@ abstract class LifecycleContract extends Contract {
     assertThatThrownBy(() -> run(pipeline(queue("#t"), JdbcWriter.into(source.database))))
         .hasMessageContaining("written into itself");
   }
+
+  @Test
+  void anotherSourceUnderTheSameNameIsRefusedUntilThatIsMeant() {
+    createTable();
+    sync("#t");
+    try (Site other = new Site(setup)) {
+      other.execute(
+          source.name("CREATE TABLE #t (id int PRIMARY KEY, v int)"),
+          source.name("INSERT INTO #t VALUES (9, 9)"));
+      TriggerQueue queue = TriggerQueue.of(other.table(source.name("#t")));
+      try (Pipeline namesake = pipeline(queue, writer()).build()) {
+        assertThatThrownBy(namesake::runOnce).hasMessageContaining("made from another source");
+        drain("#t");
+
+        namesake.disable();
+        namesake.enable();
+        namesake.runOnce();
+      }
+    }
+    assertThat(target.rows("#t")).contains("9 9");
+  }
 }

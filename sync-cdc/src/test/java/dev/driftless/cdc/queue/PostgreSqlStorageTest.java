@@ -7,6 +7,7 @@ import static org.awaitility.Awaitility.await;
 import dev.driftless.cdc.TriggerQueue;
 import dev.driftless.core.Pipeline;
 import dev.driftless.core.SyncReport;
+import dev.driftless.jdbc.Database;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.List;
@@ -219,6 +220,24 @@ class PostgreSqlStorageTest extends Contract {
         .as("gaps")
         .isEmpty();
     sync("#t");
+  }
+
+  @Test
+  void theSameSourceAtAnotherAddressIsFollowedOn() {
+    createTable();
+    sync("#t");
+    source.execute("DELETE FROM #t WHERE id = 1");
+    String url =
+        source.url().contains("localhost")
+            ? source.url().replace("localhost", "127.0.0.1")
+            : source.url().replace("127.0.0.1", "localhost");
+
+    try (Database moved = Database.connect(url, source.plain.user(), source.plain.password())) {
+      TriggerQueue queue = TriggerQueue.of(moved.table(source.name("#t")));
+      assertThat(queue.addresses()).isNotEqualTo(queue("#t").addresses());
+      SyncReport report = run(pipeline(queue, writer()));
+      assertThat(List.of(report.written(), report.deleted())).containsExactly(0L, 1L);
+    }
   }
 
   @Test

@@ -36,6 +36,11 @@ public interface Sessions {
   /** Identifies the database, alike for every connection to it and without any secret. */
   String location(Transaction tx);
 
+  /** What tells two servers apart that have one location, as each shop's localhost. */
+  default String serverId(Transaction tx) {
+    return "";
+  }
+
   /** SQL for the database's clock, in milliseconds since 1970. */
   String clockMillis();
 

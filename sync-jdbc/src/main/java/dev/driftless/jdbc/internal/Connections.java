@@ -164,7 +164,12 @@ public final class Connections {
       Matcher host =
           HOST.matcher(
               read(tx -> tx.call(() -> String.valueOf(tx.connection().getMetaData().getURL()))));
-      known = location() + "\0" + (host.find() ? host.group(1) : "");
+      known =
+          String.join(
+              "\0",
+              location(),
+              read(dialect.sessions()::serverId),
+              host.find() ? host.group(1) : "");
       server = known;
     }
     return HexFormat.of()

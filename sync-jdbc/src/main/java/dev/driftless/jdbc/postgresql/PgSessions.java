@@ -85,6 +85,16 @@ final class PgSessions implements Sessions {
     return tx.call(() -> tx.connection().getMetaData().getURL()).replaceAll("^jdbc:|\\?.*", "");
   }
 
+  /** Its standbys have the same. */
+  @Override
+  public String serverId(Transaction tx) {
+    return tx.strings(
+                "SELECT 1 WHERE has_function_privilege(to_regproc('pg_catalog.pg_control_system'), 'EXECUTE')")
+            .isEmpty()
+        ? ""
+        : tx.strings("SELECT system_identifier FROM pg_catalog.pg_control_system()").get(0);
+  }
+
   @Override
   public String clockMillis() {
     return "CAST(extract(epoch FROM clock_timestamp()) * 1000 AS bigint)";

@@ -3,6 +3,7 @@ package dev.driftless.cdc.internal.queue;
 import dev.driftless.cdc.dialect.QueueTable;
 import dev.driftless.core.ChangeSink;
 import dev.driftless.core.Run;
+import dev.driftless.core.SyncException;
 import dev.driftless.jdbc.internal.Connections;
 import java.time.Duration;
 import java.util.List;
@@ -27,6 +28,18 @@ public final class Follower {
     this.database = installation.database();
     this.busyPoll = busyPoll;
     this.idlePoll = idlePoll;
+  }
+
+  /**
+   * A replica or a copy of the source has the register. Any other database would be reconciled,
+   * which deletes the rows that the first has delivered.
+   */
+  public static void refuseAnotherSource(Run run, Installation installation) {
+    Delivered last = run.checkpoint(Ledger.STREAM).map(Delivered::of).orElse(null);
+    if (last != null && !installation.isOwnedBy(last.owner())) {
+      throw new SyncException(
+          "Its state was made from another source, whose rows this one would replace. Give each source a pipeline with a name of its own. If this source is to take the other's place, call disable() and then enable()");
+    }
   }
 
   public void run() {

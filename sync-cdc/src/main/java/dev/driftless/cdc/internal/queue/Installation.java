@@ -143,6 +143,14 @@ public final class Installation {
     return database.dialect().quote(register);
   }
 
+  /** Whether the register is there, and says that the queues are this owner's. */
+  boolean isOwnedBy(long owner) {
+    return hasRegister(database, pipeline, register.schema())
+        && !database
+            .read(tx -> tx.strings("SELECT 1 FROM " + register() + " WHERE owner_id = ?", owner))
+            .isEmpty();
+  }
+
   public List<QueueTable> queues() {
     return database.read(this::queues);
   }

@@ -9,7 +9,6 @@ import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
-import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** Reads one pipeline's entries within a transaction. */
@@ -30,20 +29,15 @@ class Entries implements StateView {
   }
 
   @Override
-  public List<byte[]> inOthers(String space, byte[] key) {
-    // A look-up for each pipeline, where a join could scan all entries.
-    return tx
-        .query(
+  public boolean isInAnother(String space, byte[] key) {
+    return !tx.strings(
             tables.sql(
-                "SELECT (SELECT {content} FROM {driftless_state} s WHERE s.{pipeline} = p.{pipeline} AND {space} = ? AND {entry} = ? AND {part} = 0)"
-                    + " FROM {driftless_pipeline} p WHERE {pipeline} <> ?"),
-            row -> Optional.ofNullable(row.getBytes(1)),
+                "SELECT 1 FROM {driftless_pipeline} p WHERE {pipeline} <> ? AND EXISTS (SELECT 1 FROM {driftless_state} s"
+                    + " WHERE s.{pipeline} = p.{pipeline} AND {space} = ? AND {entry} = ?)"),
+            pipeline,
             space,
-            tables.keys().encode(key),
-            pipeline)
-        .stream()
-        .flatMap(Optional::stream)
-        .toList();
+            tables.keys().encode(key))
+        .isEmpty();
   }
 
   @Override

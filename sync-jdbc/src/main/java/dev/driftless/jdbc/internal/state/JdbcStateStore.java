@@ -132,10 +132,9 @@ public final class JdbcStateStore implements StateStore {
       }
 
       @Override
-      public List<byte[]> inOthers(String space, byte[] key) {
+      public boolean isInAnother(String space, byte[] key) {
         return tables.arePresent()
-            ? database.ask(tx -> new Entries(tables, id, tx).inOthers(space, key))
-            : List.of();
+            && database.ask(tx -> new Entries(tables, id, tx).isInAnother(space, key));
       }
     };
   }
