@@ -41,7 +41,7 @@ record Intake(Site site, LocalChanges local) {
   private void judge(NodeInfo child, Parcel parcel, Turn turn, TableWrites writes, boolean again) {
     Judge judge = new Judge(site, turn, child, writes, again);
     parcel.forEachUnpacked(judge::take);
-    writes.settle(Effects.Of.CHILD);
+    writes.settle(Written.From.CHILD);
     judge.corrections.send();
   }
 
@@ -77,7 +77,7 @@ record Intake(Site site, LocalChanges local) {
             parcel.forEachUnpacked(take);
           }
           turn.head.pulled = position;
-          writes.settle(snapshot ? Effects.Of.SNAPSHOT : Effects.Of.PARENT);
+          writes.settle(snapshot ? Written.From.SNAPSHOT : Written.From.PARENT);
           reportKept(turn);
           if (snapshot) {
             turn.head.needsReload = false;
@@ -142,7 +142,7 @@ record Intake(Site site, LocalChanges local) {
         Logged.HERE,
         (parcel, turn, writes) -> {
           parcel.forEach(writes::write);
-          writes.settle(site.settings.root() ? Effects.Of.CHILD : Effects.Of.PARENT);
+          writes.settle(site.settings.root() ? Written.From.CHILD : Written.From.PARENT);
         });
     site.children()
         .forEach(

@@ -41,13 +41,7 @@ final class LocalChanges implements AutoCloseable {
 
   private List<Source> sources(Tables tables, boolean all) {
     return tables.plan.tables().values().stream()
-        .filter(
-            table ->
-                !site.settings.blind()
-                    && (all
-                        || (site.settings.root()
-                            ? table.flow() != Flow.UP
-                            : table.flow().goesUp())))
+        .filter(table -> all ? !site.settings.blind() : site.follows(table.name()))
         .map(table -> tables.get(table.name()).relation().source())
         .toList();
   }

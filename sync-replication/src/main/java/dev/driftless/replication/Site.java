@@ -121,6 +121,12 @@ final class Site {
                     "Node " + globalName() + " has no child named " + name));
   }
 
+  /** Whether this node's own changes of a table go anywhere. */
+  boolean follows(String table) {
+    Plan plan = setup().plan();
+    return !settings.blind() && (settings.root() ? plan.goesDown(table) : plan.goesUp(table));
+  }
+
   /** A mistyped name would let every row through. */
   void requireFiltered(Plan plan) {
     settings

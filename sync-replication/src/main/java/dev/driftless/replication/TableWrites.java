@@ -33,7 +33,7 @@ final class TableWrites implements Outcomes, AutoCloseable {
   private final @Nullable OwnWrites queues;
   private final Map<TableSchema, Optional<String>> refusals = new HashMap<>();
   private final Set<String> touched = new HashSet<>();
-  private final Effects effects;
+  private final Written written;
   private final Spellings spellings;
   private final WriteUnit unit;
 
@@ -51,7 +51,7 @@ final class TableWrites implements Outcomes, AutoCloseable {
     this.turn = turn;
     this.session = session;
     this.queues = queues;
-    this.effects = new Effects(site, turn, queues);
+    this.written = new Written(site, queues != null);
     this.spellings = new Spellings(tables, turn.tx);
     this.unit = session.begin(turn.state, this);
   }
@@ -106,7 +106,7 @@ final class TableWrites implements Outcomes, AutoCloseable {
       rows.forEach(row -> keep(row, refusal.get()));
     } else {
       write(unit, entry.table(), spellings.unclaimed(entry.table(), rows));
-      effects.note(entry, rows);
+      written.add(entry, rows);
     }
     rejected.store(turn.state);
     turn.progress();
@@ -147,7 +147,9 @@ final class TableWrites implements Outcomes, AutoCloseable {
               .withUnstored()
               .filter(
                   change ->
-                      !change.row().isDeletion() && tables.isCascadedTo(change.entry().table()))
+                      !change.row().isDeletion()
+                          && tables.plan.tables().containsKey(change.entry().table())
+                          && !tables.cascades(change.entry().table()).isEmpty())
               .map(Kept.Change::row),
           page ->
               lagging =
@@ -187,23 +189,26 @@ final class TableWrites implements Outcomes, AutoCloseable {
    *
    * @throws Overlap if the application has changed one of the written rows too
    */
-  void settle(Effects.Of cause) {
+  void settle(Written.From from) {
     spellings.settle((table, rows) -> write(unit, table, rows), this::keep);
     unit.settle(null);
-    effects.mend(
-        cause,
-        (table, rows) -> {
-          try (WriteUnit again = session.begin(turn.state, this)) {
-            write(again, table, rows);
-            again.settle(null);
-          }
-        });
-    effects.log(cause);
+    new Alterations(site, tables, turn, written)
+        .mend(
+            from,
+            (table, rows) -> {
+              try (WriteUnit again = session.begin(turn.state, this)) {
+                write(again, table, rows);
+                again.settle(null);
+              }
+            });
+    if (queues != null && !written.tables.isEmpty()) {
+      new Effects(site, turn, queues, written, from).log();
+    }
   }
 
   @Override
   public void close() {
-    try (effects) {
+    try (written) {
       unit.close();
     }
   }

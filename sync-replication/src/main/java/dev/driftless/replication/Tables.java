@@ -107,10 +107,15 @@ final class Tables {
             .toList());
   }
 
-  /** Whether it is a replicated table whose rows can go or change with the deletion of another. */
-  boolean isCascadedTo(String table) {
-    return plan.tables().containsKey(table)
-        && get(table).relation().info().foreignKeys().stream().anyMatch(ForeignKey::cascades);
+  boolean hasTriggers(String table) {
+    return !triggers(table).isEmpty();
+  }
+
+  /** The foreign keys through which a table's rows go or change with the deletion of another. */
+  List<ForeignKey> cascades(String table) {
+    return get(table).relation().info().foreignKeys().stream()
+        .filter(ForeignKey::cascades)
+        .toList();
   }
 
   /** The root's name for a table of this node. */

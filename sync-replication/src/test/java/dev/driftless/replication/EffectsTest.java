@@ -183,4 +183,28 @@ class EffectsTest extends TreeFixture {
     settle();
     assertRows("sales", List.of("1 1"), shop);
   }
+
+  @ParameterizedTest
+  @ValueSource(booleans = {false, true})
+  void aLineThatComesAsItsOrderLeavesIsThereWhenTheOrderReturns(boolean byTrigger) {
+    schema = List.of(ORDERS, LINES);
+    Member hq = root(Engine.H2, node -> ordersByShop(node, Flow.BOTH));
+    hq.run(
+        "INSERT INTO orders VALUES (1, 'A', 'x')", "INSERT INTO order_lines VALUES (1, 1, 'old')");
+    if (byTrigger) {
+      schema =
+          List.of(
+              ORDERS,
+              LINES.replace(" ON DELETE CASCADE", ""),
+              "CREATE TRIGGER tidy BEFORE DELETE ON orders BEGIN DELETE FROM order_lines WHERE order_id = OLD.id; END");
+    }
+    Member shop = child(hq, "A", Engine.SQLITE);
+    hq.run("INSERT INTO order_lines VALUES (1, 2, 'new')", "UPDATE orders SET shop = 'B'");
+    settle();
+    assertRows("orders", List.of(), shop);
+    hq.run("UPDATE orders SET shop = 'A'");
+    settle();
+    shop.node.replay();
+    assertRows("order_lines", List.of("1 1 old", "1 2 new"), hq, shop);
+  }
 }

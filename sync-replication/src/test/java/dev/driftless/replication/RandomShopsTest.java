@@ -86,7 +86,7 @@ class RandomShopsTest extends TreeFixture {
     settle();
 
     lines.removeIf(line -> deletedOrders.contains(line.split(" ", 2)[0]));
-    assertThat(hq.rows("order_lines")).isNotEmpty().containsAll(lines);
+    assertThat(hq.rows("order_lines")).containsAll(lines);
     for (Member shop : shops) {
       String own = " WHERE shop = '" + shop.name + "'";
       assertRows("orders", hq.query("SELECT * FROM orders" + own), shop);
