@@ -17,7 +17,14 @@ import org.jspecify.annotations.Nullable;
 record DriverSource(Driver driver, String url, Properties properties) implements DataSource {
   @Override
   public Connection getConnection() throws SQLException {
-    return driver.connect(url, (Properties) properties.clone());
+    try {
+      return driver.connect(url, (Properties) properties.clone());
+    } catch (SQLException e) {
+      // The pool logs this, and keeps it as the cause of a later time-out.
+      String message = String.valueOf(e.getMessage());
+      String shown = Pools.withoutSecrets(message, url, properties.getProperty("password"));
+      throw shown.equals(message) ? e : new SQLException(shown, e.getSQLState(), e.getErrorCode());
+    }
   }
 
   @Override

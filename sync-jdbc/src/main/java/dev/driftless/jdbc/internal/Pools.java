@@ -70,7 +70,7 @@ public final class Pools {
     return ((DriverSource) pool.getDataSource()).driver().getClass().getName();
   }
 
-  private static String withoutSecrets(String message, String url, @Nullable String password) {
+  static String withoutSecrets(String message, String url, @Nullable String password) {
     String text = message.replace(url, "its URL");
     for (Matcher secret = SECRET_IN_URL.matcher(url); secret.find(); ) {
       text = text.replace(Objects.requireNonNullElse(secret.group(1), secret.group(2)), "***");
