@@ -7,6 +7,7 @@ import dev.driftless.core.internal.compare.HashLog;
 import dev.driftless.core.internal.compare.Pairing;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.Consumer;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
@@ -31,10 +32,12 @@ final class Changes implements AutoCloseable {
   }
 
   /** Takes the marks of the last comparison, if that was mended in full. */
-  void find(List<String> earlierMarks) {
+  void find(List<String> earlierMarks, Consumer<String> notices) {
     List<Direction> fromNothing;
     try (TableComparison comparison = new TableComparison(instruction, pair)) {
-      marks = comparison.run(earlierMarks, baseline != null ? baseline : oneWay(directions.get(0)));
+      marks =
+          comparison.run(
+              earlierMarks, baseline != null ? baseline : oneWay(directions.get(0)), notices);
       fromNothing =
           directions.stream()
               .filter(

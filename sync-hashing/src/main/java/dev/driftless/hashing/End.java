@@ -3,10 +3,16 @@ package dev.driftless.hashing;
 import dev.driftless.core.Column;
 import dev.driftless.core.PageSize;
 import dev.driftless.core.Scan;
+import dev.driftless.core.SyncException;
 import dev.driftless.core.TableSchema;
+import dev.driftless.core.internal.cluster.Portable;
+import dev.driftless.core.internal.cluster.Site;
 import dev.driftless.jdbc.dialect.ColumnInfo;
 import dev.driftless.jdbc.dialect.Sql;
+import dev.driftless.jdbc.dialect.TableName;
 import dev.driftless.jdbc.internal.Connections;
+import dev.driftless.jdbc.internal.read.KeyRanges;
+import dev.driftless.jdbc.internal.read.LentSource;
 import dev.driftless.jdbc.internal.read.Relation;
 import dev.driftless.jdbc.internal.read.Snapshot;
 import dev.driftless.jdbc.internal.read.Source;
@@ -62,10 +68,10 @@ record End(Relation relation, TableSchema schema, List<ColumnInfo> columns) {
     return !relation.source().conditions().isEmpty();
   }
 
-  Snapshot snapshot() {
+  Snapshot snapshot(boolean shared) {
     Source source = relation.source();
-    return Snapshot.forOneReader(
-        database(), source.query() == null ? List.of(source.name()) : List.of());
+    List<TableName> tables = source.query() == null ? List.of(source.name()) : List.of();
+    return shared ? new Snapshot(database(), tables) : Snapshot.forOneReader(database(), tables);
   }
 
   /** What follows FROM for the rows that pass the filter, as {@code t}, with a WHERE clause. */
@@ -91,7 +97,38 @@ record End(Relation relation, TableSchema schema, List<ColumnInfo> columns) {
   }
 
   Scan scan(Snapshot snapshot, String from, boolean ordered) {
-    return snapshot.scan(
-        select(from).add(ordered ? order() : ""), columns, schema, PageSize.DEFAULT);
+    return scan(snapshot, select(from).add(ordered ? order() : ""));
+  }
+
+  Scan scan(Snapshot snapshot, Sql query) {
+    return snapshot.scan(query, columns, schema, PageSize.DEFAULT);
+  }
+
+  KeyRanges ranges(List<String> names) {
+    return new KeyRanges(relation, columns(names));
+  }
+
+  /** The same table for another process, which refuses it if it has changed. */
+  Portable<End> lend() {
+    return new Lent(
+        LentSource.of(relation.source()),
+        relation.schema(),
+        schema,
+        columns.stream().map(ColumnInfo::name).toList());
+  }
+
+  private record Lent(
+      Portable<Relation> relation, TableSchema whole, TableSchema schema, List<String> ownNames)
+      implements Portable<End> {
+    @Override
+    public End open(Site site) {
+      Relation found = relation.open(site);
+      if (!found.schema().equals(whole)) {
+        throw new SyncException(
+            "A task finds the table %s with other columns than the run began with"
+                .formatted(schema.name()));
+      }
+      return new End(found, schema, found.columns(ownNames));
+    }
   }
 }

@@ -2,6 +2,7 @@ package dev.driftless.hashing;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.driftless.core.Cluster;
 import dev.driftless.core.PageSize;
 import dev.driftless.core.StateStore;
 import dev.driftless.jdbc.Table;
@@ -31,6 +32,7 @@ final class Instruction {
   boolean rounding;
   boolean twoWay;
   @Nullable String name;
+  @Nullable Cluster cluster;
   @Nullable Function<Conflict, Conflict.Side> referee;
 
   Instruction(Table target, Table source) {
@@ -50,6 +52,7 @@ final class Instruction {
     copy.rounding = rounding;
     copy.twoWay = twoWay;
     copy.name = name;
+    copy.cluster = cluster;
     copy.referee = referee;
     return copy;
   }
@@ -58,6 +61,10 @@ final class Instruction {
   Instruction checked() {
     if (referee != null && !twoWay) {
       throw new IllegalStateException("A rule for conflicts has a meaning only with twoWay(name)");
+    }
+    if (cluster != null && twoWay) {
+      throw new IllegalStateException(
+          "A two-way run needs every row beside its remembered hash, so no cluster can take a part of it. Remove on(...)");
     }
     for (Table written : twoWay ? List.of(target, source) : List.of(target)) {
       if (written.source().query() != null) {

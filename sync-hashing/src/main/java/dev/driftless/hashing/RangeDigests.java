@@ -9,8 +9,7 @@ import dev.driftless.hashing.dialect.Buckets;
 import dev.driftless.hashing.internal.HashingDialects;
 import dev.driftless.jdbc.dialect.Dialect;
 import dev.driftless.jdbc.dialect.Lookups;
-import dev.driftless.jdbc.dialect.TableInfo;
-import dev.driftless.jdbc.internal.read.Snapshot;
+import dev.driftless.jdbc.dialect.Sql;
 import java.time.Duration;
 import java.util.HashMap;
 import java.util.List;
@@ -18,7 +17,6 @@ import java.util.Map;
 import java.util.concurrent.ThreadLocalRandom;
 import java.util.function.Function;
 import java.util.stream.LongStream;
-import org.jspecify.annotations.Nullable;
 
 /**
  * Narrows a comparison between two servers of one kind to the buckets of keys whose digests differ.
@@ -39,20 +37,15 @@ final class RangeDigests {
   /** The probe takes so long at about 25 MB a second. */
   private static final Duration SLOW_PROBE = Duration.ofMillis(5);
 
-  /**
-   * One table, with the condition for its rows that have been written since it was last compared.
-   */
-  record Side(End end, Snapshot snapshot, @Nullable String written) {}
-
   private final Buckets buckets;
   private final List<String> compared;
-  private final Side source;
-  private final Side target;
+  private final Portion source;
+  private final Portion target;
   private final long seed = ThreadLocalRandom.current().nextLong(Long.MAX_VALUE);
   private int bits;
   private String differing = "";
 
-  private RangeDigests(Buckets buckets, List<String> compared, Side source, Side target) {
+  private RangeDigests(Buckets buckets, List<String> compared, Portion source, Portion target) {
     this.buckets = buckets;
     this.source = source;
     this.target = target;
@@ -60,8 +53,8 @@ final class RangeDigests {
     this.compared = source.written() != null && target.written() != null ? List.of() : compared;
   }
 
-  /** Gives for either table what follows FROM for the rows that may differ. */
-  static Function<End, String> narrow(TablePair pair, Side source, Side target) {
+  /** Gives for either table nothing, or AND and a condition for the rows that may differ. */
+  static Function<End, String> narrow(TablePair pair, Portion source, Portion target) {
     Dialect dialect = pair.source().database().dialect();
     Buckets buckets = HashingDialects.of(dialect).buckets().orElse(null);
     if (buckets == null
@@ -71,17 +64,17 @@ final class RangeDigests {
                 pair.source().relation().info().estimatedBytes(),
                 pair.target().relation().info().estimatedBytes())
             < LEAST_BYTES) {
-      return End::inside;
+      return end -> "";
     }
     RangeDigests digests = new RangeDigests(buckets, pair.compared(), source, target);
     boolean slow = digests.isSlow(source) || digests.isSlow(target);
     if ((slow || buckets.isCheap())
-        && !isEmpty(source)
-        && !isEmpty(target)
+        && !source.isEmpty()
+        && !target.isEmpty()
         && !mayHideRepeats(pair, source)) {
-      digests.refine(Math.max(rows(pair.source()), rows(pair.target())), slow);
+      digests.refine(Math.max(source.estimatedRows(), target.estimatedRows()), slow);
     }
-    return digests::rowsOf;
+    return digests::doubtful;
   }
 
   private static boolean areAlike(TablePair pair, String column) {
@@ -90,12 +83,7 @@ final class RangeDigests {
     return from == into || (from.isInteger() && into.isInteger());
   }
 
-  private static long rows(End end) {
-    TableInfo table = end.relation().info();
-    return table.estimatedRows() > 0 ? table.estimatedRows() : table.estimatedBytes() / 100;
-  }
-
-  private boolean isSlow(Side side) {
+  private boolean isSlow(Portion side) {
     for (int i = 0; i < 3; i++) {
       long nanos =
           side.snapshot()
@@ -113,12 +101,8 @@ final class RangeDigests {
     return true;
   }
 
-  private static boolean isEmpty(Side side) {
-    return side.snapshot().read(tx -> Lookups.isEmpty(tx, side.end().inside()));
-  }
-
   /** A repeated key shows in the digests, unless both tables have it alike. */
-  private static boolean mayHideRepeats(TablePair pair, Side source) {
+  private static boolean mayHideRepeats(TablePair pair, Portion source) {
     return !pair.pairing().source().isDistinct()
         && !pair.pairing().target().isDistinct()
         && !source
@@ -127,10 +111,12 @@ final class RangeDigests {
                 tx ->
                     Lookups.isEmpty(
                         tx,
-                        source.end().inside()
-                            + " GROUP BY "
-                            + tx.dialect().quote("t.", source.end().keyNames())
-                            + " HAVING count(*) > 1"));
+                        source
+                            .rows()
+                            .add(
+                                " GROUP BY "
+                                    + tx.dialect().quote("t.", source.end().keyNames())
+                                    + " HAVING count(*) > 1")));
   }
 
   private void refine(long rows, boolean slow) {
@@ -180,14 +166,18 @@ final class RangeDigests {
     }
   }
 
-  private List<Digest> digests(Side side, int finer) {
+  private List<Digest> digests(Portion side, int finer) {
     String written =
         source.written() != null && target.written() != null
             ? requireNonNull(side.written())
             : "1 = 0";
     End end = side.end();
-    String query =
-        buckets.digests(rowsOf(end), end.key(), end.columns(compared), written, seed, finer);
+    Sql query =
+        side.rows()
+            .add(doubtful(end))
+            .within(
+                rows ->
+                    buckets.digests(rows, end.key(), end.columns(compared), written, seed, finer));
     return side.snapshot()
         .read(
             tx -> {
@@ -197,14 +187,9 @@ final class RangeDigests {
             });
   }
 
-  private String rowsOf(End end) {
+  private String doubtful(End end) {
     return bits == 0
-        ? end.inside()
-        : end.inside()
-            + " AND "
-            + buckets.bucket(end.key(), seed, bits)
-            + " IN ("
-            + differing
-            + ")";
+        ? ""
+        : " AND " + buckets.bucket(end.key(), seed, bits) + " IN (" + differing + ")";
   }
 }

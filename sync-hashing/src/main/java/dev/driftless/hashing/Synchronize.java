@@ -2,10 +2,12 @@ package dev.driftless.hashing;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.driftless.core.Cluster;
 import dev.driftless.core.Pipeline;
 import dev.driftless.core.SyncException;
 import dev.driftless.jdbc.Database;
 import dev.driftless.jdbc.Table;
+import dev.driftless.jdbc.internal.read.Snapshot;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Consumer;
@@ -167,6 +169,18 @@ public final class Synchronize {
   public Synchronize named(String name) {
     Pipeline.named(name);
     return with(copy -> copy.name = name);
+  }
+
+  /**
+   * Compares ranges of the tables in the tasks of a cluster. The changes are still made from here,
+   * in one transaction. It is for one-way runs.
+   *
+   * @throws IllegalArgumentException if tasks could not reach a table, or share its snapshot
+   */
+  public Synchronize on(Cluster cluster) {
+    Snapshot.requireLendable(instruction.source.source().database(), cluster);
+    Snapshot.requireLendable(instruction.target.source().database(), cluster);
+    return with(copy -> copy.cluster = cluster);
   }
 
   /**

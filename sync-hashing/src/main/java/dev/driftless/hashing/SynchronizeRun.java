@@ -17,6 +17,7 @@ import dev.driftless.core.WriterSession;
 import dev.driftless.core.internal.compare.ComparingRun;
 import dev.driftless.core.internal.compare.HashLog;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.EnumMap;
 import java.util.List;
 import java.util.Map;
@@ -49,13 +50,15 @@ final class SynchronizeRun {
             table ->
                 new HashLog(
                     instruction.store().view(requireNonNull(instruction.name)), BASELINE, table))) {
-      changes.find(List.of());
+      List<String> notices = new ArrayList<>();
+      changes.find(List.of(), notices::add);
+      notices.addAll(changes.objections());
       instruction
           .caps
           .keySet()
           .forEach(operation -> applied.put(operation, changes.count(operation)));
       note(changes);
-      return report(0, List.of(), changes.objections());
+      return report(0, List.of(), notices);
     }
   }
 
@@ -110,7 +113,8 @@ final class SynchronizeRun {
       Optional<Checkpoint> before = run.checkpoint(MARKS);
       try (Changes changes = new Changes(instruction, table -> run.log(BASELINE, table))) {
         changes.find(
-            before.map(marks -> marks.requireVersion(1).text().lines().toList()).orElse(List.of()));
+            before.map(marks -> marks.requireVersion(1).text().lines().toList()).orElse(List.of()),
+            run::notice);
         if (!changes.objections().isEmpty()) {
           throw new SyncException(
               String.join(". ", changes.objections()) + ". Nothing was changed");

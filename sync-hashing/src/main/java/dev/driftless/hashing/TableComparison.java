@@ -1,8 +1,6 @@
 package dev.driftless.hashing;
 
-import dev.driftless.core.Scan;
 import dev.driftless.core.internal.Digests;
-import dev.driftless.core.internal.compare.Differ;
 import dev.driftless.core.internal.compare.Findings;
 import dev.driftless.hashing.internal.HashingDialects;
 import dev.driftless.jdbc.dialect.Lookups;
@@ -10,7 +8,7 @@ import dev.driftless.jdbc.internal.read.Snapshot;
 import java.util.HexFormat;
 import java.util.List;
 import java.util.Optional;
-import java.util.function.Function;
+import java.util.function.Consumer;
 
 /** Compares two tables, each as one moment has it. */
 final class TableComparison implements AutoCloseable {
@@ -22,8 +20,8 @@ final class TableComparison implements AutoCloseable {
   TableComparison(Instruction instruction, TablePair pair) {
     this.instruction = instruction;
     this.pair = pair;
-    this.from = pair.source().snapshot();
-    this.into = pair.target().snapshot();
+    this.from = pair.source().snapshot(instruction.cluster != null);
+    this.into = pair.target().snapshot(instruction.cluster != null);
   }
 
   /**
@@ -32,28 +30,23 @@ final class TableComparison implements AutoCloseable {
    * @param marks those of an earlier comparison whose differences were all mended, or none
    * @return this one's marks, if the tables can be marked
    */
-  List<String> run(List<String> marks, Findings findings) {
+  List<String> run(List<String> marks, Findings findings, Consumer<String> notices) {
     List<String> now = instruction.name == null || instruction.twoWay ? List.of() : marks();
     boolean usable =
         !now.isEmpty() && marks.size() == now.size() && marks.get(0).equals(now.get(0));
-    Function<End, String> rows =
-        findings.wantsSame()
-            ? End::inside
-            : RangeDigests.narrow(
-                pair,
-                side(pair.source(), from, usable ? List.of(marks.get(1), now.get(1)) : List.of()),
-                side(pair.target(), into, usable ? List.of(marks.get(2), now.get(2)) : List.of()));
+    Portion source =
+        whole(pair.source(), from, usable ? List.of(marks.get(1), now.get(1)) : List.of());
+    Portion target =
+        whole(pair.target(), into, usable ? List.of(marks.get(2), now.get(2)) : List.of());
     try (FilterEdge edge = new FilterEdge(pair, from, into, instruction.twoWay, findings)) {
-      Differ.run(
-          pair.pairing(), scan(pair.source(), from, rows), scan(pair.target(), into, rows), edge);
+      if (instruction.cluster == null) {
+        Portion.compare(pair, source, target, edge);
+      } else {
+        new ClusterComparison(instruction.cluster, pair, source, target).run(edge, notices);
+      }
       edge.finish();
     }
     return now;
-  }
-
-  /** The few rows that digests leave are not worth sorting. */
-  private static Scan scan(End end, Snapshot snapshot, Function<End, String> rows) {
-    return end.scan(snapshot, rows.apply(end), rows.apply(end).equals(end.inside()));
   }
 
   /** What was compared, and then a mark for each table. */
@@ -81,8 +74,8 @@ final class TableComparison implements AutoCloseable {
         .flatMap(versions -> snapshot.read(tx -> versions.mark(tx, end.relation().info().name())));
   }
 
-  private static RangeDigests.Side side(End end, Snapshot snapshot, List<String> marks) {
-    return new RangeDigests.Side(
+  private static Portion whole(End end, Snapshot snapshot, List<String> marks) {
+    return Portion.whole(
         end,
         snapshot,
         marks.isEmpty()

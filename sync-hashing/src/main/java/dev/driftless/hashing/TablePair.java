@@ -31,7 +31,12 @@ import java.util.stream.Stream;
  * @param except those that are never updated
  */
 record TablePair(
-    End source, End target, List<String> compared, Set<String> except, Pairing pairing) {
+    End source,
+    End target,
+    List<String> compared,
+    Set<String> except,
+    boolean rounding,
+    Pairing pairing) {
 
   static TablePair of(Instruction instruction) {
     Relation from;
@@ -67,21 +72,28 @@ record TablePair(
             targetNames.put(name, name);
           }
         });
-    End sourceEnd = End.of(from, sourceNames, key);
-    End targetEnd = End.of(into, targetNames, key);
+    return of(
+        End.of(from, sourceNames, key),
+        End.of(into, targetNames, key),
+        compared,
+        except,
+        instruction.rounding);
+  }
+
+  static TablePair of(
+      End sourceEnd, End targetEnd, List<String> compared, Set<String> except, boolean rounding) {
     return new TablePair(
         sourceEnd,
         targetEnd,
         compared,
         except,
+        rounding,
         new Pairing(
             sourceEnd.schema(),
             targetEnd.schema(),
             compared,
             name ->
-                targetEnd
-                    .column(name)
-                    .stored(sourceEnd.column(name).column().type(), instruction.rounding)));
+                targetEnd.column(name).stored(sourceEnd.column(name).column().type(), rounding)));
   }
 
   private static Relation describe(Source source) {

@@ -59,16 +59,21 @@ public final class Lookups {
     return areEmpty(tx, List.of(rows)).get(0);
   }
 
+  public static boolean isEmpty(Transaction tx, Sql rows) {
+    Sql query = rows.within(from -> tx.dialect().selectValues(hasRows(from)));
+    return tx.query(query, row -> row.getInt(1)).contains(0);
+  }
+
+  private static String hasRows(String rows) {
+    return "CASE WHEN EXISTS (SELECT 1 FROM " + rows + ") THEN 1 ELSE 0 END";
+  }
+
   /** The same for many table expressions, in few round trips. */
   public static List<Boolean> areEmpty(Transaction tx, List<String> rows) {
     List<Boolean> empty = new ArrayList<>();
     while (empty.size() < rows.size()) {
       List<String> tests =
-          rows.stream()
-              .skip(empty.size())
-              .limit(TABLES_IN_A_QUERY)
-              .map(each -> "CASE WHEN EXISTS (SELECT 1 FROM " + each + ") THEN 1 ELSE 0 END")
-              .toList();
+          rows.stream().skip(empty.size()).limit(TABLES_IN_A_QUERY).map(Lookups::hasRows).toList();
       tx.query(
           tx.dialect().selectValues(String.join(", ", tests)),
           row -> {

@@ -213,15 +213,6 @@ public final class Pairing {
                   name -> isKeptApart(column(source, name).type(), column(target, name).type()));
     }
 
-    private static boolean isKeptApart(ColumnType from, ColumnType to) {
-      return from.equals(to)
-          || (from.kind().isInteger() && to.kind().isInteger())
-          || (from.kind() == to.kind()
-              && from.kind() != Kind.JSON
-              && from.padded() == to.padded()
-              && from.scale() == to.scale());
-    }
-
     /**
      * A stand-in for each row of a page. Rows whose stand-ins have equal bytes are equal, and equal
      * rows seldom have other ones. It is the page itself where that will do.
@@ -248,5 +239,15 @@ public final class Pairing {
       }
       return out.build();
     }
+  }
+
+  /** Whether two values that differ in one type differ in the other too. */
+  public static boolean isKeptApart(ColumnType from, ColumnType to) {
+    return from.equals(to)
+        || (from.kind().isInteger() && to.kind().isInteger())
+        || (from.kind() == to.kind()
+            && from.kind() != Kind.JSON
+            && from.padded() == to.padded()
+            && from.scale() == to.scale());
   }
 }

@@ -2,10 +2,13 @@ package dev.driftless.jdbc.internal.read;
 
 import static java.util.stream.Collectors.joining;
 
+import dev.driftless.core.ColumnType;
 import dev.driftless.core.PageSize;
 import dev.driftless.core.Row;
 import dev.driftless.core.Rows;
 import dev.driftless.core.TableSchema;
+import dev.driftless.core.value.Bytes;
+import dev.driftless.core.value.Field;
 import dev.driftless.jdbc.dialect.ColumnInfo;
 import dev.driftless.jdbc.dialect.Dialect;
 import dev.driftless.jdbc.dialect.Lookups;
@@ -15,7 +18,7 @@ import dev.driftless.jdbc.dialect.Transaction;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** Cuts a table into ranges of its primary key, and writes the conditions for them. */
+/** Cuts a table into ranges of a key, and writes the conditions for them. */
 public final class KeyRanges {
   private static final int PAGES_IN_A_RANGE = 5;
   private static final int MANY_RANGES = 4096;
@@ -25,20 +28,47 @@ public final class KeyRanges {
   private final List<ColumnInfo> key;
   private final TableSchema keySchema;
 
+  /** By the primary key. */
   public KeyRanges(Relation relation) {
+    this(relation, relation.columns(relation.info().key()));
+  }
+
+  /** By as many of these columns as can be cut. */
+  public KeyRanges(Relation relation, List<ColumnInfo> columns) {
     this.relation = relation;
     this.dialect = relation.source().database().dialect();
-    // A NULL would be in no range.
-    this.key =
-        relation.columns(relation.info().key()).stream()
-            .takeWhile(column -> column.mapping().isOrdered() && !column.column().nullable())
-            .toList();
+    this.key = columns.stream().takeWhile(KeyRanges::canCut).toList();
     this.keySchema =
         new TableSchema(
             relation.info().name().name(),
             key.stream().map(ColumnInfo::column).toList(),
             List.of(),
             false);
+  }
+
+  /** A NULL would be in no range. */
+  public static boolean canCut(ColumnInfo column) {
+    return column.mapping().isOrdered() && !column.column().nullable();
+  }
+
+  /** That of its bounds. */
+  public TableSchema schema() {
+    return keySchema;
+  }
+
+  /** Another table's bound as this one would store it, or null if it cannot. */
+  public @Nullable Row spell(Row bound) {
+    Rows.Builder own = new Rows.Builder(keySchema, 64);
+    Bytes out = own.beginRow();
+    for (int i = 0; i < key.size(); i++) {
+      ColumnType type = bound.schema().columns().get(i).type();
+      Field value = key.get(i).stored(type, false).apply(bound.field(i));
+      if (value == null) {
+        return null;
+      }
+      value.copyTo(out, key.get(i).column().kind());
+    }
+    return own.endRow(false, null).build().get(0);
   }
 
   /**

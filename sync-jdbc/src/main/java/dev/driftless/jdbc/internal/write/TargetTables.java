@@ -146,7 +146,7 @@ final class TargetTables {
                     Target.of(tables.get(i), tx.dialect(), rows.get(i)),
                     options,
                     purpose,
-                    empty.get(i)))
+                    empty.get(i) || options.empty().contains(sources.get(i).name())))
         .toList();
   }
 
