@@ -10,8 +10,9 @@ import java.sql.Statement;
 import java.util.Optional;
 
 /**
- * Prepares one query on the server through MariaDB's driver, which has only a URL option for all.
- * Doubles then come as their bits: printing and parsing them is a third of what a read costs.
+ * Prepares one statement on the server through MariaDB's driver, which has only a URL option for
+ * all. Doubles then come as their bits: printing and parsing them is a third of what a read costs.
+ * Long values are sent without escaping.
  */
 final class BinaryProtocol {
   private final Method prepare;

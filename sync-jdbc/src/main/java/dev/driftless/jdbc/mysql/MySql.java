@@ -188,7 +188,7 @@ public final class MySql implements Dialect {
 
   @Override
   public RowWriter writer(Transaction tx) {
-    return new MySqlWriter(tx, loadData, maxPacket);
+    return new MySqlWriter(tx, loadData, binary, maxPacket);
   }
 
   @Override

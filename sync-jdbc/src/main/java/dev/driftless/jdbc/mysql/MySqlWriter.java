@@ -18,7 +18,9 @@ import java.sql.SQLException;
 import java.util.Collections;
 import java.util.HashMap;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -27,6 +29,7 @@ import org.jspecify.annotations.Nullable;
  */
 final class MySqlWriter extends StatementWriter {
   private static final int FEW_ROWS = 16;
+  private static final int LONG_ROW_BYTES = 16 << 10;
   private static final int MAX_PARAMETERS = 65_535;
   private static final int STATEMENT_BYTES = 1 << 20;
   private static final Set<Integer> NO_RIGHT = Set.of(1044, 1142);
@@ -34,21 +37,28 @@ final class MySqlWriter extends StatementWriter {
   private final Transaction tx;
   private final Dialect dialect;
   private final LoadData loadData;
+  private final Optional<BinaryProtocol> binary;
   private final long maxPacket;
   private final Map<String, Target> stages = new HashMap<>();
   private boolean mayStage = true;
 
-  MySqlWriter(Transaction tx, LoadData loadData, long maxPacket) {
+  MySqlWriter(Transaction tx, LoadData loadData, Optional<BinaryProtocol> binary, long maxPacket) {
     super(tx);
     this.tx = tx;
     this.dialect = tx.dialect();
     this.loadData = loadData;
+    this.binary = binary;
     this.maxPacket = maxPacket;
   }
 
   /** Whether plain statements are quicker. Only they give a bad row's true error, too. */
   private boolean areFew(Rows rows) {
     return rows.count() <= FEW_ROWS && fitsPacket(rows.byteCount(), rows);
+  }
+
+  /** Whether the rows are so long that escaping and parsing them would take most of the time. */
+  private boolean goAsBytes(Rows rows) {
+    return binary.isPresent() && rows.byteCount() >= (long) rows.count() * LONG_ROW_BYTES;
   }
 
   /** Escaping can double a value, and a number's text is longer than its field. */
@@ -74,6 +84,8 @@ final class MySqlWriter extends StatementWriter {
   @Override
   public void insert(Target target, Rows rows) {
     if (areFew(rows)
+        || (goAsBytes(rows)
+            && IntStream.range(0, rows.count()).allMatch(row -> fitsPacket(rows.size(row), rows)))
         || target.table().traits().contains(TableInfo.Trait.NO_BULK)
         || !loadData.insert(tx, target, rows)) {
       refuseOversized(rows);
@@ -86,11 +98,13 @@ final class MySqlWriter extends StatementWriter {
   private void insertTogether(Target target, Rows rows) {
     Binds binds = new Binds(target);
     String values = String.join(", ", Collections.nCopies(rows.count(), "(" + binds.all() + ")"));
+    String sql = "INSERT " + target.into(dialect) + " VALUES " + values;
     tx.run(
         () -> {
           try (PreparedStatement insert =
-              tx.connection()
-                  .prepareStatement("INSERT " + target.into(dialect) + " VALUES " + values)) {
+              goAsBytes(rows)
+                  ? binary.orElseThrow().prepare(tx.connection(), sql)
+                  : tx.connection().prepareStatement(sql)) {
             for (int row = 0; row < rows.count(); row++) {
               binds.bind(insert, row * target.columns().size(), rows, row);
             }

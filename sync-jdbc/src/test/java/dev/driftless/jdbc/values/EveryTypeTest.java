@@ -55,6 +55,16 @@ class EveryTypeTest {
     assertThat(faultsOnEveryPath(sheet, flavor, flavor)).isEmpty();
   }
 
+  @ParameterizedTest
+  @EnumSource(names = {"POSTGRESQL", "MARIADB", "SQLITE"})
+  void arrivesInLongRowsThatGoToMariaDbAsBytes(Flavor from) {
+    Site source = SITES.source(from);
+    Sheet sheet = new Sheet(source, SITES.newTableName(), TypeCase.of(from), false);
+    source.execute("ALTER TABLE `" + sheet.name + "` ADD `padding` text");
+    source.execute("UPDATE `" + sheet.name + "` SET `padding` = '" + "x".repeat(17_000) + "'");
+    assertThat(faultsOnEveryPath(sheet, from, Flavor.MARIADB)).isEmpty();
+  }
+
   private static List<String> faultsOnEveryPath(Sheet sheet, Flavor from, Flavor to) {
     Site target = SITES.target(to);
     Table table = SITES.source(from).database.table(sheet.name);
