@@ -23,9 +23,11 @@
     <module>sync-hashing</module>
     <module>sync-transport</module>
     <module>sync-replication</module>
+    <module>sync-spark</module>
     <module>vendor-tests</module>
     <module>format-tests</module>
     <module>examples</module>
+    <module>examples/agent</module>
     <module>examples/spring-boot</module>
     <module>packaging</module>
     <module>benchmarks</module>
@@ -39,6 +41,7 @@
     <project.build.outputTimestamp>2027-01-01T00:00:00Z</project.build.outputTimestamp>
     <!-- Each published module sets its own. -->
     <module.name/>
+    <spark.version>4.3.0</spark.version>
     <slf4j.version>2.0.20</slf4j.version>
     <errorprone.flags>-Xplugin:ErrorProne -XepDisableWarningsInGeneratedCode</errorprone.flags>
   </properties>

@@ -38,6 +38,10 @@
       <groupId>dev.driftless</groupId>
       <artifactId>sync-replication</artifactId>
     </dependency>
+    <dependency>
+      <groupId>dev.driftless</groupId>
+      <artifactId>sync-spark</artifactId>
+    </dependency>
     <!-- Provided, so that the test kit and its many jars stay off the contestants' class path. -->
     <dependency>
       <groupId>dev.driftless</groupId>
@@ -107,6 +111,55 @@
       <groupId>org.apache.kafka</groupId>
       <artifactId>connect-api</artifactId>
       <version>4.3.1</version>
+      <scope>provided</scope>
+      <exclusions>
+        <exclusion>
+          <groupId>*</groupId>
+          <artifactId>*</artifactId>
+        </exclusion>
+      </exclusions>
+    </dependency>
+    <!-- Likewise. Spark runs on the class path of spark/pom.xml. -->
+    <dependency>
+      <groupId>org.apache.spark</groupId>
+      <artifactId>spark-core_2.13</artifactId>
+      <version>${spark.version}</version>
+      <scope>provided</scope>
+      <exclusions>
+        <exclusion>
+          <groupId>*</groupId>
+          <artifactId>*</artifactId>
+        </exclusion>
+      </exclusions>
+    </dependency>
+    <dependency>
+      <groupId>org.apache.spark</groupId>
+      <artifactId>spark-sql-api_2.13</artifactId>
+      <version>${spark.version}</version>
+      <scope>provided</scope>
+      <exclusions>
+        <exclusion>
+          <groupId>*</groupId>
+          <artifactId>*</artifactId>
+        </exclusion>
+      </exclusions>
+    </dependency>
+    <dependency>
+      <groupId>org.apache.spark</groupId>
+      <artifactId>spark-common-utils_2.13</artifactId>
+      <version>${spark.version}</version>
+      <scope>provided</scope>
+      <exclusions>
+        <exclusion>
+          <groupId>*</groupId>
+          <artifactId>*</artifactId>
+        </exclusion>
+      </exclusions>
+    </dependency>
+    <dependency>
+      <groupId>org.scala-lang</groupId>
+      <artifactId>scala-library</artifactId>
+      <version>2.13.18</version>
       <scope>provided</scope>
       <exclusions>
         <exclusion>

@@ -45,6 +45,11 @@
     </dependency>
     <dependency>
       <groupId>dev.driftless</groupId>
+      <artifactId>sync-spark</artifactId>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>dev.driftless</groupId>
       <artifactId>sync-testkit</artifactId>
       <scope>test</scope>
     </dependency>

@@ -51,6 +51,11 @@
       </dependency>
       <dependency>
         <groupId>dev.driftless</groupId>
+        <artifactId>sync-spark</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.driftless</groupId>
         <artifactId>sync-testkit</artifactId>
         <version>${project.version}</version>
       </dependency>

@@ -10,6 +10,7 @@ import dev.driftless.benchmarks.harness.Turns;
 import dev.driftless.benchmarks.harness.Workload;
 import dev.driftless.benchmarks.load.CarriedLoad;
 import dev.driftless.benchmarks.load.Loads;
+import dev.driftless.benchmarks.load.SparkLoad;
 import dev.driftless.benchmarks.orders.Sources;
 import dev.driftless.benchmarks.poll.Polling;
 import dev.driftless.benchmarks.report.Conditions;
@@ -54,6 +55,7 @@ public final class Benchmarks {
       all.addAll(Comparisons.all(servers, sources, options.rows()));
       all.addAll(Polling.all(servers, sources, options.rows()));
       all.add(CarriedLoad.workload(servers, sources));
+      all.add(SparkLoad.workload(servers, sources));
       all.add(CarriedDrain.workload(servers, sources, options.rows()));
       for (Selection selection : Selection.of(all, options)) {
         var results = turns.take(selection.workload(), selection.contestants());

@@ -15,14 +15,14 @@ record Options(Set<String> workloads, Set<String> contestants, int rows, int run
       Usage: benchmarks/run [P1 P2 ...] [--rows N] [--runs N] [--only NAME[,NAME]] [--warm]
 
         P1 P2 ...  the workloads to run: P1 to P11, POLL for the cost of polling, CARRY for the transports,
-                   and the variants P8KEYS, P8MARIADB, P8ACROSS and P10KEYS (default: all)
+                   SPARK for P1 as Spark tasks, and the variants P8KEYS, P8MARIADB, P8ACROSS and P10KEYS (default: all)
         SHAPES     in place of those: many shapes of table through each interface, on a tenth of the rows.
                    --only then takes databases such as POSTGRESQL, and patterns for the report's lines
         --rows N   rows in the source table (default: 1000000; P5 to P7 and P11 use at most 200000)
         --runs N   timed runs of each contestant (default: 5)
         --only     the contestants to run, named as in the report (default: all)
 
-        --warm     in P1 to P4 and P8 to P10, each JVM does its work once untimed, and then again timed
+        --warm     in P1 to P4, P8 to P10 and SPARK, each JVM does its work once untimed, and then again timed
       %s adds flags, separated by spaces, to each Java contestant.
       Exits with 1 if a contestant fails or its result is wrong. A missed goal is only reported.
       """

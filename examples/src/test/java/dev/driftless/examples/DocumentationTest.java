@@ -112,7 +112,8 @@ class DocumentationTest {
 
   static List<Named<String>> blocks() throws IOException {
     List<Named<String>> blocks = new ArrayList<>();
-    for (Path page : pages().toList()) {
+    // The code of spark.md needs servers and a cluster, so a test of sync-spark runs it.
+    for (Path page : pages().filter(other -> !other.endsWith("spark.md")).toList()) {
       JAVA.matcher(Files.readString(page))
           .results()
           .forEach(

@@ -3,7 +3,6 @@ package dev.driftless.core;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.driftless.core.internal.Scans;
-import dev.driftless.core.internal.Stored;
 import dev.driftless.core.internal.StoredRows;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -25,12 +24,6 @@ import java.util.stream.Stream;
  */
 final class Load {
   static final String LOAD = ".load";
-
-  /**
-   * Lists the tables that get only some of their source's rows, and so may get others from
-   * elsewhere.
-   */
-  static final String PARTS = ".load.parts";
 
   private static final String BOUNDS = ".load.bounds";
 
@@ -61,15 +54,6 @@ final class Load {
     return progress(state).checkpoint() != null
         && state.scan(Split.DELIVERED, (table + "#").getBytes(UTF_8), 1).stream()
             .anyMatch(split -> new String(split.key(), UTF_8).startsWith(table + "#"));
-  }
-
-  /** Whether another pipeline with its state here has loaded a part of a table. */
-  static boolean isPartlyAnothers(StateView state, String table) {
-    return state.isInAnother(PARTS, partKey(table));
-  }
-
-  private static byte[] partKey(String table) {
-    return table.toLowerCase(Locale.ROOT).getBytes(UTF_8);
   }
 
   void runOnThreads(int lanes) {
@@ -150,10 +134,6 @@ final class Load {
           .forEach(unit.state()::clear);
       unit.state().put(BOUNDS, entries);
       for (LoadPlan.Table table : plan.tables()) {
-        if (table.source().isPartial() || table.shape().filters()) {
-          StateEntry part = new StateEntry(partKey(table.name()), new byte[] {Stored.VERSION});
-          unit.state().put(PARTS, List.of(part));
-        }
         attempt.rejects().retireAll(table.name(), plan.purpose(), unit::state);
       }
       unit.commit(fingerprint, null);

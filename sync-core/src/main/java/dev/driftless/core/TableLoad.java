@@ -15,11 +15,6 @@ public interface TableLoad {
   /** The names of the tables that this one refers to in the source. */
   Set<String> parents();
 
-  /** Whether a condition leaves out some rows of the table. */
-  default boolean isPartial() {
-    return false;
-  }
-
   /** About how many rows there are, or -1 if that is not known. */
   long estimatedRows();
 

@@ -65,13 +65,8 @@ public final class RangedTable implements TableLoad, Lendable<TableLoad> {
   }
 
   @Override
-  public boolean isPartial() {
-    return !relation.source().conditions().isEmpty();
-  }
-
-  @Override
   public long estimatedRows() {
-    return isPartial() ? -1 : relation.info().estimatedRows();
+    return relation.source().conditions().isEmpty() ? relation.info().estimatedRows() : -1;
   }
 
   @Override
