@@ -30,6 +30,8 @@ final class Timetable {
       enabledAt = Instant.ofEpochMilli(stored);
     }
     Instant now = Instant.now();
+    // Every run would otherwise count as one from before the enabling, and the next follow at once.
+    enabledAt = enabledAt.isAfter(now) ? now : enabledAt;
     Instant since = lastRun.filter(last -> !last.isBefore(enabledAt)).orElse(null);
     if (since == null && schedule.runsOnEnable()) {
       return Optional.of(now);
