@@ -137,6 +137,18 @@ abstract class ServerContract extends Contract {
   }
 
   @Test
+  void aDeadHoldersLeaseRunsOutAlsoAfterTheClockWasSetBack() {
+    StateStore store = writer().stateStore().orElseThrow();
+    Lease dead = store.acquire(target.name("#dead"), Duration.ofMillis(100)).orElseThrow();
+    target.execute(
+        "UPDATE driftless_pipeline SET lease_expires = lease_expires + 3600000 WHERE name = '#dead'");
+
+    try (Lease next = store.acquire(target.name("#dead"), Duration.ofMillis(100)).orElseThrow()) {
+      assertThat(dead.renew()).isFalse();
+    }
+  }
+
+  @Test
   void theServerEndsTheTransactionOfAFrozenHolder() {
     StateStore store = writer().stateStore().orElseThrow();
     List<StateEntry> entry = List.of(new StateEntry(new byte[] {1}, new byte[] {1}));

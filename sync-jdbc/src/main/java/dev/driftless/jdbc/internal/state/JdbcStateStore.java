@@ -39,19 +39,26 @@ public final class JdbcStateStore implements StateStore {
     tables.createIfAbsent();
     long id = StateTables.id(pipeline);
     Held first = null;
+    long firstSeen = 0;
     while (true) {
       Held held = read(pipeline, id);
       if (held == null) {
         register(pipeline, id);
-      } else if (held.expires() <= held.now() || givenUp.getOrDefault(id, -1L) == held.token()) {
+        continue;
+      }
+      boolean renewed =
+          first != null && (held.expires() != first.expires() || held.token() != first.token());
+      // After the database's clock was set back, the stored time would keep others out for as long.
+      boolean silent = first != null && !renewed && System.nanoTime() - firstSeen > term.toNanos();
+      if (silent || held.expires() <= held.now() || givenUp.getOrDefault(id, -1L) == held.token()) {
         if (take(id, held, term)) {
           long token = held.token() + 1;
           return Optional.of(new JdbcLease(tables, id, token, term, () -> givenUp.put(id, token)));
         }
-      } else if (first != null
-          && (held.expires() != first.expires() || held.token() != first.token())) {
+      } else if (renewed) {
         return Optional.empty();
       } else {
+        firstSeen = first == null ? System.nanoTime() : firstSeen;
         first = held;
         pause();
       }
