@@ -14,6 +14,7 @@ import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
 import java.util.List;
+import java.util.Objects;
 import java.util.Optional;
 import javax.sql.DataSource;
 import org.jspecify.annotations.Nullable;
@@ -49,6 +50,7 @@ public final class Transaction implements AutoCloseable {
   private final long borrowedAt = System.nanoTime();
   private final Deque<Action> undo = new ArrayDeque<>();
   private int temporaryNames;
+  private String lastSqlState = "";
   private boolean open;
   private boolean closed;
 
@@ -141,7 +143,7 @@ public final class Transaction implements AutoCloseable {
     try {
       return work.run();
     } catch (SQLException e) {
-      throw failure(dialect, e);
+      throw failed(e);
     }
   }
 
@@ -149,8 +151,18 @@ public final class Transaction implements AutoCloseable {
     try {
       action.run();
     } catch (SQLException e) {
-      throw failure(dialect, e);
+      throw failed(e);
     }
+  }
+
+  private SyncException failed(SQLException e) {
+    lastSqlState = Objects.requireNonNullElse(e.getSQLState(), "");
+    return failure(dialect, e);
+  }
+
+  /** That of its latest error, or empty. */
+  public String lastSqlState() {
+    return lastSqlState;
   }
 
   /** Runs a statement and returns its count of rows. */

@@ -30,10 +30,29 @@ final class Copy {
 
   private Copy() {}
 
+  /**
+   * Closes a connection that has failed in the middle of a COPY. Before 42.7.11 the driver would
+   * wait for ever in the rollback, and since then it leaves the rest of the COPY on the connection.
+   */
+  private static void run(Transaction tx, Transaction.Action copy) {
+    tx.run(
+        () -> {
+          try {
+            copy.run();
+          } catch (SQLException e) {
+            if (String.valueOf(e.getSQLState()).startsWith("08")) {
+              tx.connection().abort(Runnable::run);
+            }
+            throw e;
+          }
+        });
+  }
+
   static void out(Transaction tx, Sql query, Pager pages) {
     // COPY takes no parameters.
     String sql = query.render(value -> ((PgType) value.mapping()).cast(literal(value.field())));
-    tx.run(
+    run(
+        tx,
         () -> {
           PGConnection connection = tx.connection().unwrap(PGConnection.class);
           CopyOut copy =
@@ -85,7 +104,8 @@ final class Copy {
             + tx.dialect().quote("", target.schema().columnNames())
             + ") FROM STDIN"
             + (binary ? " (FORMAT binary)" : "");
-    tx.run(
+    run(
+        tx,
         () -> {
           CopyIn copy = tx.connection().unwrap(PGConnection.class).getCopyAPI().copyIn(sql);
           try {

@@ -11,6 +11,7 @@ import dev.driftless.jdbc.dialect.TableName;
 import dev.driftless.jdbc.dialect.Transaction;
 import java.io.Serializable;
 import java.time.Duration;
+import java.util.Collections;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Consumer;
@@ -27,6 +28,7 @@ final class PgSessions implements Sessions {
           case SNAPSHOT -> "REPEATABLE READ READ ONLY";
           case WRITE -> "READ COMMITTED";
         };
+    Stalls.endIfTheyBlock(tx);
     // A check that waits for the commit could not be narrowed to its row.
     tx.execute(
         "SET TRANSACTION ISOLATION LEVEL "
@@ -37,7 +39,10 @@ final class PgSessions implements Sessions {
             + idleLimit.toMillis()
             + "; SET LOCAL TimeZone = 'UTC'; SET LOCAL IntervalStyle = postgres"
             + "; SET LOCAL extra_float_digits = 3; SET LOCAL bytea_output = hex; SET LOCAL jit = off"
-            + (access == Access.WRITE ? "; SET CONSTRAINTS ALL IMMEDIATE" : ""));
+            + (access == Access.WRITE
+                ? "; SET CONSTRAINTS ALL IMMEDIATE; "
+                    + Stalls.mark(Collections.max(List.of(idleLimit, lockWait)))
+                : ""));
   }
 
   @Override

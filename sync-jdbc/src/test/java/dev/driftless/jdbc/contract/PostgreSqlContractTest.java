@@ -1,20 +1,30 @@
 package dev.driftless.jdbc.contract;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.driftless.core.Reject;
 import dev.driftless.core.SyncReport;
 import dev.driftless.core.TableSchema;
 import dev.driftless.core.value.Kind;
+import dev.driftless.jdbc.Database;
 import dev.driftless.jdbc.FullLoad;
+import dev.driftless.jdbc.JdbcWriter;
 import dev.driftless.jdbc.Table;
+import dev.driftless.jdbc.Timeouts;
+import dev.driftless.jdbc.dialect.Access;
+import dev.driftless.jdbc.dialect.Transaction;
 import dev.driftless.testkit.Engine;
 import dev.driftless.testkit.TestDatabase;
+import java.sql.Connection;
+import java.time.Duration;
 import java.util.List;
 import org.junit.jupiter.api.Nested;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
+import org.postgresql.PGConnection;
 
 class PostgreSqlContractTest {
   @Nested
@@ -127,6 +137,48 @@ class PostgreSqlContractTest {
   class Particulars extends Contract {
     Particulars() {
       super(Engine.POSTGRESQL);
+    }
+
+    @Test
+    @Timeout(value = 60, threadMode = Timeout.ThreadMode.SEPARATE_THREAD)
+    void aConnectionThatIsLostInTheMiddleOfACopyIsGivenUp() {
+      source.execute("CREATE TABLE #once AS SELECT 1 AS n");
+      target.execute("CREATE TABLE #a (id int PRIMARY KEY)");
+      String rows =
+          "SELECT id FROM generate_series(1, 9) id WHERE CASE WHEN id = 5 AND EXISTS (SELECT FROM #once)"
+              + " THEN pg_terminate_backend(pg_backend_pid()) ELSE true END";
+
+      FullLoad load = FullLoad.of(source.database.query(source.name("#a"), source.name(rows)));
+
+      assertThatThrownBy(() -> run(load, writer())).hasMessageContaining("tried 5 times");
+      source.execute("DELETE FROM #once");
+      run(load, writer());
+
+      assertThat(target.rows("#a")).hasSize(9);
+    }
+
+    @Test
+    void aTransactionThatHasStalledInACopyIsEndedByOneThatItBlocks() throws Exception {
+      target.execute(
+          "CREATE TABLE #a (id int PRIMARY KEY, n int)", "INSERT INTO #a VALUES (1, 0), (2, 0)");
+      Duration second = Duration.ofSeconds(1);
+      Database impatient =
+          Database.of(target.pool, new Timeouts(second, second, Duration.ofMinutes(1)));
+      try (Transaction frozen = impatient.connections().begin(Access.WRITE, second);
+          AutoCloseable cut = () -> frozen.connection().abort(Runnable::run);
+          Connection application = target.begin("UPDATE #a SET n = 7 WHERE id = 2")) {
+        frozen.execute(target.name("UPDATE #a SET n = 1 WHERE id = 1"));
+        frozen
+            .connection()
+            .unwrap(PGConnection.class)
+            .getCopyAPI()
+            .copyIn(target.name("COPY #a FROM STDIN"));
+
+        run(changes(List.of(schema("#a", Kind.INT32, "n").row(1, 2))), JdbcWriter.into(impatient));
+
+        application.commit();
+      }
+      assertThat(target.rows("#a")).containsExactly("1 2", "2 7");
     }
 
     @ParameterizedTest
