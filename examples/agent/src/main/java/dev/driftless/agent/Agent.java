@@ -26,21 +26,6 @@ import picocli.CommandLine.UnmatchedArgumentException;
     name = "driftless-agent",
     description = "Runs and controls the pipelines of one YAML file.",
     synopsisSubcommandLabel = "COMMAND",
-    subcommands = {
-      RunCommand.class,
-      StatusCommand.class,
-      CheckCommand.class,
-      Comparing.Verify.class,
-      Comparing.Resync.class,
-      Controls.Resend.class,
-      Controls.Pause.class,
-      Controls.Resume.class,
-      Controls.Disable.class,
-      Controls.Enable.class,
-      ProbeCommand.class,
-      RejectsCommand.class,
-      SqlCommand.class
-    },
     exitCodeListHeading = "%nExit codes:%n",
     exitCodeList = {
       "0:All is well",
@@ -50,6 +35,22 @@ import picocli.CommandLine.UnmatchedArgumentException;
       "4:A pipeline was paused, disabled, stopped or running elsewhere"
     })
 public final class Agent {
+  private static final List<Class<?>> COMMANDS =
+      List.of(
+          RunCommand.class,
+          StatusCommand.class,
+          CheckCommand.class,
+          Comparing.Verify.class,
+          Comparing.Resync.class,
+          Controls.Resend.class,
+          Controls.Pause.class,
+          Controls.Resume.class,
+          Controls.Disable.class,
+          Controls.Enable.class,
+          ProbeCommand.class,
+          RejectsCommand.class,
+          SqlCommand.class);
+
   @Option(
       names = {"-c", "--config"},
       paramLabel = "FILE",
@@ -89,6 +90,8 @@ public final class Agent {
   @SuppressWarnings(
       "SystemConsoleNull") // It is null on the long-term releases, without a terminal.
   public static void main(String[] arguments) {
+    System.setProperty("picocli.converters.excludes", "java.sql.*,java.time.*");
+    System.setProperty("picocli.disable.closures", "true");
     Screen screen =
         new Screen(
             new PrintWriter(System.out, false, UTF_8),
@@ -103,13 +106,18 @@ public final class Agent {
   }
 
   int execute(List<String> arguments) {
-    CommandLine line =
-        new CommandLine(this)
-            .setOut(around.screen().out)
-            .setErr(around.screen().err)
-            .setExpandAtFiles(false)
-            .setParameterExceptionHandler(this::misused)
-            .setExecutionStrategy(this::carryOut);
+    CommandLine line = new CommandLine(this);
+    // Describing all commands to picocli takes a new JVM longer than most of them do.
+    List<Class<?>> named =
+        COMMANDS.stream()
+            .filter(type -> arguments.contains(type.getAnnotation(Command.class).name()))
+            .toList();
+    (named.isEmpty() ? COMMANDS : named).forEach(line::addSubcommand);
+    line.setOut(around.screen().out)
+        .setErr(around.screen().err)
+        .setExpandAtFiles(false)
+        .setParameterExceptionHandler(this::misused)
+        .setExecutionStrategy(this::carryOut);
     line.getCommandSpec()
         .version("driftless-agent " + Agent.class.getPackage().getImplementationVersion());
     return line.execute(arguments.toArray(String[]::new));
@@ -143,7 +151,10 @@ public final class Agent {
       }
       Optional<CommandSocket.Reply> reply =
           action.prefersRunningAgent()
-              ? CommandSocket.call(around.temporary(), file, parsed.originalArgs())
+              ? CommandSocket.call(
+                  around.temporary(),
+                  file,
+                  new CommandSocket.Request(parsed.originalArgs(), around.environment()))
               : Optional.empty();
       if (reply.isPresent()) {
         around.screen().out.append(reply.get().out()).flush();
@@ -189,15 +200,18 @@ public final class Agent {
     return CommandSocket.listen(
         around.temporary(),
         file,
-        arguments -> {
+        request -> {
+          if (host.config().variables().differIn(request.environment())) {
+            return Optional.empty();
+          }
           StringWriter out = new StringWriter();
           StringWriter err = new StringWriter();
           Screen screen = new Screen(new PrintWriter(out), new PrintWriter(err), false);
           Surroundings theirs =
               new Surroundings(
                   around.environment(), around.temporary(), screen, around.secrets(), stop -> {});
-          int exit = new Agent(theirs, host).execute(arguments);
-          return new CommandSocket.Reply(exit, out.toString(), err.toString());
+          int exit = new Agent(theirs, host).execute(request.arguments());
+          return Optional.of(new CommandSocket.Reply(exit, out.toString(), err.toString()));
         });
   }
 }

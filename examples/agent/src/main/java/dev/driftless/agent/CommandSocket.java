@@ -1,7 +1,6 @@
 package dev.driftless.agent;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
-import static java.nio.file.LinkOption.NOFOLLOW_LINKS;
 
 import dev.driftless.agent.host.Parallel;
 import dev.driftless.core.SyncException;
@@ -13,28 +12,27 @@ import java.net.UnixDomainSocketAddress;
 import java.nio.channels.Channels;
 import java.nio.channels.ServerSocketChannel;
 import java.nio.channels.SocketChannel;
-import java.nio.file.FileAlreadyExistsException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.nio.file.attribute.PosixFilePermission;
-import java.nio.file.attribute.PosixFilePermissions;
 import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.Iterator;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
-import java.util.Set;
-import java.util.UUID;
 import java.util.function.Function;
 import java.util.logging.Logger;
+import java.util.stream.Stream;
 
 /**
  * The Unix socket at which a running agent takes the commands of other processes with its file.
  * Only it knows its last errors, and only it can resync a pipeline that it follows, as it never
- * lets go of that lease. The socket is in a folder that is its user's alone.
+ * lets go of that lease.
  */
 final class CommandSocket implements AutoCloseable {
   private static final Logger LOG = Logger.getLogger(CommandSocket.class.getName());
-  private static final Set<PosixFilePermission> PRIVATE =
-      PosixFilePermissions.fromString("rwx------");
+
+  record Request(List<String> arguments, Map<String, String> environment) {}
 
   /** What a command has printed, and its exit code. */
   record Reply(int exit, String out, String err) {}
@@ -49,12 +47,9 @@ final class CommandSocket implements AutoCloseable {
 
   /** Starts answering, unless another agent does so for this file. */
   static Optional<CommandSocket> listen(
-      Path temporary, Path file, Function<List<String>, Reply> commands) {
+      Path temporary, Path file, Function<Request, Optional<Reply>> commands) {
     try {
-      Path folder = folder(temporary);
-      createPrivate(folder);
-      requireOwn(folder, temporary);
-      Path socket = socket(folder, file);
+      Path socket = new SocketFolder(temporary).prepare(file);
       Optional<SocketChannel> other = connect(socket);
       if (other.isPresent()) {
         other.get().close();
@@ -74,32 +69,32 @@ final class CommandSocket implements AutoCloseable {
     }
   }
 
-  /** Has the agent that runs this file carry out a command, if there is such an agent. */
-  static Optional<Reply> call(Path temporary, Path file, List<String> arguments) {
-    Path folder = folder(temporary);
-    Path socket = socket(folder, file);
-    try {
-      if (!Files.exists(socket)) {
-        return Optional.empty();
-      }
-      requireOwn(folder, temporary);
-    } catch (IOException e) {
-      return Optional.empty();
-    }
-    return connect(socket).map(channel -> ask(channel, arguments));
+  /** Has the agent that runs this file carry out a command, if there is one and it agrees. */
+  static Optional<Reply> call(Path temporary, Path file, Request request) {
+    return new SocketFolder(temporary)
+        .find(file)
+        .flatMap(CommandSocket::connect)
+        .flatMap(channel -> ask(channel, request));
   }
 
-  private static Reply ask(SocketChannel channel, List<String> arguments) {
+  private static Optional<Reply> ask(SocketChannel channel, Request request) {
     try (channel) {
-      write(channel, arguments);
+      write(channel, request.arguments());
+      write(
+          channel,
+          request.environment().entrySet().stream()
+              .flatMap(variable -> Stream.of(variable.getKey(), variable.getValue()))
+              .toList());
       List<String> reply = read(channel);
-      return new Reply(Integer.parseInt(reply.get(0)), reply.get(1), reply.get(2));
+      return reply.isEmpty()
+          ? Optional.empty()
+          : Optional.of(new Reply(Integer.parseInt(reply.get(0)), reply.get(1), reply.get(2)));
     } catch (IOException e) {
       throw new SyncException("The running agent stopped before it answered", e);
     }
   }
 
-  private void accept(Function<List<String>, Reply> commands) {
+  private void accept(Function<Request, Optional<Reply>> commands) {
     try {
       while (true) {
         SocketChannel channel = server.accept();
@@ -113,10 +108,19 @@ final class CommandSocket implements AutoCloseable {
     }
   }
 
-  private static void answer(SocketChannel channel, Function<List<String>, Reply> commands) {
+  private static void answer(SocketChannel channel, Function<Request, Optional<Reply>> commands) {
     try (channel) {
-      Reply reply = commands.apply(read(channel));
-      write(channel, List.of(Integer.toString(reply.exit()), reply.out(), reply.err()));
+      List<String> arguments = read(channel);
+      Map<String, String> environment = new HashMap<>();
+      for (Iterator<String> pairs = read(channel).iterator(); pairs.hasNext(); ) {
+        environment.put(pairs.next(), pairs.next());
+      }
+      write(
+          channel,
+          commands
+              .apply(new Request(arguments, environment))
+              .map(reply -> List.of(Integer.toString(reply.exit()), reply.out(), reply.err()))
+              .orElse(List.of()));
     } catch (IOException e) {
       LOG.fine("A command did not wait for its answer: " + e);
     }
@@ -149,54 +153,6 @@ final class CommandSocket implements AutoCloseable {
       return Optional.of(SocketChannel.open(UnixDomainSocketAddress.of(socket)));
     } catch (IOException e) {
       return Optional.empty();
-    }
-  }
-
-  private static Path folder(Path temporary) {
-    return temporary.resolve("driftless-" + System.getProperty("user.name").replaceAll("\\W", "_"));
-  }
-
-  /**
-   * A link to the file's folder leads to the same agent. The file itself may be a link that moves.
-   */
-  private static Path socket(Path folder, Path file) {
-    Path absolute = file.toAbsolutePath();
-    try {
-      absolute = absolute.resolveSibling(".").toRealPath().resolve(absolute.getFileName());
-    } catch (IOException e) {
-      // Reading the file will say what is wrong.
-    }
-    UUID digest = UUID.nameUUIDFromBytes(absolute.toString().getBytes(UTF_8));
-    return folder.resolve(Long.toHexString(digest.getMostSignificantBits()));
-  }
-
-  private static boolean isPosix(Path path) {
-    return path.getFileSystem().supportedFileAttributeViews().contains("posix");
-  }
-
-  private static void createPrivate(Path folder) throws IOException {
-    try {
-      if (isPosix(folder)) {
-        Files.createDirectory(folder, PosixFilePermissions.asFileAttribute(PRIVATE));
-      } else {
-        Files.createDirectory(folder);
-      }
-    } catch (FileAlreadyExistsException e) {
-      // Whose it is, is checked next.
-    }
-  }
-
-  /** A new file tells who this process is, also where its user has no name. */
-  private static void requireOwn(Path folder, Path temporary) throws IOException {
-    Path own = Files.createTempFile(temporary, "driftless", null);
-    try {
-      if (!Files.getOwner(folder, NOFOLLOW_LINKS).equals(Files.getOwner(own))
-          || (isPosix(folder)
-              && !Files.getPosixFilePermissions(folder, NOFOLLOW_LINKS).equals(PRIVATE))) {
-        throw new IOException(folder + " is not this user's alone");
-      }
-    } finally {
-      Files.delete(own);
     }
   }
 

@@ -52,7 +52,7 @@ final class StatusCommand implements Action {
     answer.say(
         live
             ? "The agent is running, as process " + ProcessHandle.current().pid()
-            : "No agent of this user is running the file here, so this is the stored state");
+            : "No agent with this user, file and environment is running here, so this is the stored state");
     List<List<String>> rows = new ArrayList<>(List.of(HEADINGS));
     views.forEach(view -> rows.add(row(view, live)));
     if (!views.isEmpty()) {

@@ -126,7 +126,9 @@ abstract class AgentFixture {
     StringWriter err = new StringWriter();
     Screen screen = new Screen(new PrintWriter(out), new PrintWriter(err), false);
     int exit =
-        new Agent(new Surroundings(environment, temporary, screen, new Secrets(), onStop), null)
+        new Agent(
+                new Surroundings(Map.copyOf(environment), temporary, screen, new Secrets(), onStop),
+                null)
             .execute(
                 Stream.concat(Stream.of("--config", file().toString()), Stream.of(arguments))
                     .toList());

@@ -54,6 +54,24 @@ class RunningTest extends AgentFixture {
   }
 
   @Test
+  void aCommandThatMeansOtherDatabasesIsNotTakenByTheRunningAgent() {
+    write(
+        "  other: jdbc:sqlite:"
+            + folder.resolve("other.db")
+            + "\n"
+            + SALES.replace("database: dwh", "database: '${TARGET}'"));
+    environment.put("TARGET", "dwh");
+    start("run");
+
+    environment.put("TARGET", "other");
+    agent("pause", "sales").exits(0);
+    assertThat(state(agent("status", "--json"))).isEqualTo("paused");
+
+    environment.remove("TARGET");
+    until(() -> state(agent("status", "--json")).equals("running"));
+  }
+
+  @Test
   void statusHasTheRunningAgentsErrorAndItsNextRun() {
     write(
         SALES

@@ -14,6 +14,7 @@ public record Config(
     List<ReceiverPlan> receivers,
     List<NodePlan> nodes,
     Optional<InetSocketAddress> monitor,
+    Variables variables,
     Secrets secrets) {
 
   /**
@@ -36,6 +37,7 @@ public record Config(
         file.entries("receivers").stream().map(at -> new ReceiverPlan(at, databases)).toList(),
         file.entries("nodes").stream().map(at -> new NodePlan(at, databases)).toList(),
         file.get("monitor").map(Quantities::address),
+        file.at.file().variables,
         file.at.file().secrets);
   }
 }

@@ -8,8 +8,6 @@ import java.util.List;
 import java.util.Set;
 import java.util.function.Function;
 import java.util.function.Supplier;
-import java.util.regex.MatchResult;
-import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.snakeyaml.engine.v2.common.ScalarStyle;
@@ -22,8 +20,6 @@ import org.snakeyaml.engine.v2.nodes.Tag;
 
 /** A value in the file, with its key and line. A mistake never quotes what could be a secret. */
 record Setting(YamlFile file, String name, int line, Node node) {
-  private static final Pattern VARIABLE =
-      Pattern.compile("\\$\\$\\{|\\$\\{(?:(\\w+)(?::-([^}]*))?})?");
   private static final Pattern PASTED_SPACE = Pattern.compile("(\\w+:|-)?\u00a0");
   private static final Pattern HARMLESS = Pattern.compile("[\\p{L}\\p{N}_ ./${}-]{1,100}");
 
@@ -65,33 +61,7 @@ record Setting(YamlFile file, String name, int line, Node node) {
     if (scalar.isPlain() && PASTED_SPACE.matcher(scalar.getValue()).lookingAt()) {
       throw file.mistake(YamlFile.line(node.getStartMark()), YamlFile.NO_BREAK_SPACE);
     }
-    return VARIABLE
-        .matcher(scalar.getValue())
-        .replaceAll(variable -> Matcher.quoteReplacement(valueOf(variable)));
-  }
-
-  private String valueOf(MatchResult variable) {
-    if (variable.group().equals("$${")) {
-      return "${";
-    }
-    String called = variable.group(1);
-    if (called == null) {
-      throw mistake("Write a variable as ${NAME} or ${NAME:-default}, and a plain ${ as $${");
-    }
-    String value = file.environment.get(called);
-    if (variable.group(2) != null && (value == null || value.isEmpty())) {
-      return variable.group(2);
-    }
-    if (value == null) {
-      throw mistake(
-          "The environment variable "
-              + called
-              + " is not set"
-              + Spelling.nearest(called, file.environment.keySet())
-                  .map(near -> ". Did you mean " + near + "?")
-                  .orElse(""));
-    }
-    return value;
+    return file.variables.fillIn(scalar.getValue(), this);
   }
 
   String text() {

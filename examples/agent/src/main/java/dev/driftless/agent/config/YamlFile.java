@@ -27,13 +27,13 @@ final class YamlFile {
   private static final int MOST_CHARACTERS = 16 << 20;
 
   final Path path;
-  final Map<String, String> environment;
+  final Variables variables;
   final Secrets secrets;
   final List<Section> sections = new ArrayList<>();
 
   YamlFile(Path path, Map<String, String> environment, Secrets secrets) {
     this.path = path;
-    this.environment = environment;
+    this.variables = new Variables(environment);
     this.secrets = secrets;
   }
 

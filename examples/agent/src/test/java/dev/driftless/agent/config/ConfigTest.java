@@ -157,6 +157,17 @@ class ConfigTest {
   }
 
   @Test
+  void anotherEnvironmentDiffersWhereItGivesAVariableOfTheFileAnotherValue() throws IOException {
+    Variables variables = read(CLEAN.replace("erp.db", "${TENANT:-a}.db")).variables();
+
+    assertThat(variables.differIn(Map.of("UNUSED", "x"))).isFalse();
+    assertThat(variables.differIn(Map.of("PASSWORD", "x"))).isTrue();
+    assertThat(variables.differIn(Map.of("TENANT", "b"))).isTrue();
+    assertThat(read(CLEAN.replace("erp.db", "${PASSWORD:-a}")).variables().differIn(Map.of()))
+        .isTrue();
+  }
+
+  @Test
   void aPortAloneIsOnLoopback() throws IOException {
     assertThat(read("monitor: 80").monitor().orElseThrow().getAddress().isLoopbackAddress())
         .isTrue();
