@@ -38,7 +38,7 @@ public final class Conditions {
             Locale.ROOT,
             "%,d rows unless a title says otherwise; medians of %d interleaved runs, with delivered"
                 + " rows checked by checksum. Goals go by Seconds: for a JVM, from before its first"
-                + " connection until all is closed (Debezium: until its last commit); for a"
+                + " connection until all is closed (Debezium: until its last commit; P11: from when the nodes are up); for a"
                 + " subscription, from enabling it until it has caught up; for other programs, the"
                 + " whole process. Client CPU covers the whole process.",
             rows,
