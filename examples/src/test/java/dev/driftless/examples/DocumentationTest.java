@@ -26,6 +26,7 @@ import javax.tools.ToolProvider;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Named;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
@@ -215,5 +216,11 @@ class DocumentationTest {
         .map(line -> line.toLowerCase(Locale.ROOT).replaceAll("[^\\w -]", "").strip())
         .map(heading -> "#" + heading.replace(' ', '-'))
         .toList();
+  }
+
+  @Test
+  void theReadmeListsEveryPage() throws IOException {
+    assertThat(Files.readString(ROOT.resolve("README.md")))
+        .contains(pages().skip(1).map(page -> "](docs/" + page.getFileName() + ") |").toList());
   }
 }
