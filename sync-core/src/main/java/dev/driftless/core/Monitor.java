@@ -23,7 +23,7 @@ record Monitor(
             });
     Optional<String> error =
         Optional.ofNullable(started).flatMap(Background::controlsError).or(runs::lastError);
-    PipelineStatus.State state = state(started, error.isPresent());
+    PipelineStatus.State state = state(started, error.isPresent(), rejects.isPresent());
     boolean scheduled =
         state != PipelineStatus.State.PAUSED
             && state != PipelineStatus.State.DISABLED
@@ -57,7 +57,8 @@ record Monitor(
     }
   }
 
-  private PipelineStatus.State state(@Nullable Background started, boolean failing) {
+  private PipelineStatus.State state(
+      @Nullable Background started, boolean failing, boolean answers) {
     Orders orders = controls.last();
     if (runs.isClosed()) {
       return PipelineStatus.State.CLOSED;
@@ -70,8 +71,15 @@ record Monitor(
     } else if (failing) {
       return PipelineStatus.State.FAILING;
     }
-    return started == null
-        ? PipelineStatus.State.IDLE
-        : started.isStandby() ? PipelineStatus.State.STANDBY : PipelineStatus.State.WAITING;
+    if (started == null) {
+      return answers && isRunElsewhere() ? PipelineStatus.State.STANDBY : PipelineStatus.State.IDLE;
+    }
+    return started.isStandby() ? PipelineStatus.State.STANDBY : PipelineStatus.State.WAITING;
+  }
+
+  private boolean isRunElsewhere() {
+    StateStore store = settings.store();
+    return store != null
+        && ask(() -> Optional.of(store.isLeasedElsewhere(settings.name()))).orElse(false);
   }
 }

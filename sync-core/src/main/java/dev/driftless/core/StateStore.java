@@ -24,6 +24,14 @@ public interface StateStore {
    */
   Optional<Lease> acquire(String pipeline, Duration term);
 
+  /**
+   * Whether a pipeline's lease is held now, and not through this object. A store that cannot tell
+   * without taking it says no.
+   */
+  default boolean isLeasedElsewhere(String pipeline) {
+    return false;
+  }
+
   /** The committed state of a pipeline. Reading needs no lease and creates nothing. */
   StateView view(String pipeline);
 }

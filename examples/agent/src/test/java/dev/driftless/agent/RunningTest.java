@@ -49,6 +49,7 @@ class RunningTest extends AgentFixture {
 
     Result status = agentElsewhere("status", "--json").exits(0);
     assertThat(status.json().get("pid").isNull()).isTrue();
+    assertThat(state(status)).isEqualTo("standby");
     agentElsewhere("pause", "sales").exits(0);
     assertThat(state(agent("status", "--json"))).isEqualTo("paused");
   }

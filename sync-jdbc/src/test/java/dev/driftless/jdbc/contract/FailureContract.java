@@ -7,6 +7,7 @@ import dev.driftless.core.ChangeDetector;
 import dev.driftless.core.Checkpoint;
 import dev.driftless.core.Lease;
 import dev.driftless.core.Pipeline;
+import dev.driftless.core.PipelineStatus;
 import dev.driftless.core.Row;
 import dev.driftless.core.StateEntry;
 import dev.driftless.core.StateTransaction;
@@ -139,6 +140,19 @@ abstract class FailureContract extends Contract {
     assertThat(second).containsExactly(SyncReport.Outcome.RUNNING_ELSEWHERE);
     assertThat(target.rows("#a")).isEmpty();
     assertThat(run(run -> load("#a").open(run), writer()).written()).isEqualTo(1);
+  }
+
+  @Test
+  void aHostThatOnlyWatchesSeesThatAnotherRunsIt() {
+    try (Pipeline watching = pipeline(run -> {}, writer()).build()) {
+      List<PipelineStatus.State> seen = new ArrayList<>(List.of(watching.status().state()));
+      run(run -> seen.add(watching.status().state()), writer());
+      seen.add(watching.status().state());
+
+      assertThat(seen)
+          .containsExactly(
+              PipelineStatus.State.IDLE, PipelineStatus.State.STANDBY, PipelineStatus.State.IDLE);
+    }
   }
 
   private Lease lease(Duration term) {

@@ -29,6 +29,9 @@ public final class JdbcStateStore implements StateStore {
    */
   private final Map<Long, Long> givenUp = new ConcurrentHashMap<>();
 
+  /** The last lease of each pipeline that was taken here. */
+  private final Map<Long, Long> taken = new ConcurrentHashMap<>();
+
   public JdbcStateStore(Connections database, String schema) {
     this.tables = new StateTables(database, schema);
     this.database = database;
@@ -53,6 +56,7 @@ public final class JdbcStateStore implements StateStore {
       if (silent || held.expires() <= held.now() || givenUp.getOrDefault(id, -1L) == held.token()) {
         if (take(id, held, term)) {
           long token = held.token() + 1;
+          taken.put(id, token);
           return Optional.of(new JdbcLease(tables, id, token, term, () -> givenUp.put(id, token)));
         }
       } else if (renewed) {
@@ -63,6 +67,15 @@ public final class JdbcStateStore implements StateStore {
         pause();
       }
     }
+  }
+
+  @Override
+  public boolean isLeasedElsewhere(String pipeline) {
+    long id = StateTables.id(pipeline);
+    Held held = tables.arePresent() ? read(pipeline, id) : null;
+    return held != null
+        && held.expires() > held.now()
+        && taken.getOrDefault(id, -1L) != held.token();
   }
 
   private @Nullable Held read(String pipeline, long id) {
