@@ -25,6 +25,7 @@
     <module>sync-replication</module>
     <module>sync-spark</module>
     <module>vendor-tests</module>
+    <module>fault-tests</module>
     <module>format-tests</module>
     <module>examples</module>
     <module>examples/agent</module>

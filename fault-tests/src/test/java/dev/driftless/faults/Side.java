@@ -1,0 +1,6 @@
+package dev.driftless.faults;
+
+enum Side {
+  SOURCE,
+  TARGET
+}
