@@ -44,8 +44,6 @@ public final class MySql implements Dialect {
   private static final Set<Integer> PASSING =
       Set.of(1020, 1040, 1053, 1205, 1213, 1412, 1927, 4031);
   private static final int PACKET_TOO_LARGE = 1153;
-  private static final Pattern NEXT_VALUE =
-      Pattern.compile("nextval\\(((?:`[^`]*`|\"[^\"]*\"|\\.)++)\\)");
   private static final Pattern CONNECTION_ID = Pattern.compile("^\\(conn=\\d+\\) ");
   private static final Pattern COLUMN =
       Pattern.compile("(?:[Cc]olumn|Field) (?:'([^']+)'|(?:`[^`]*`\\.)*`([^`]+)`)");
@@ -204,32 +202,15 @@ public final class MySql implements Dialect {
   @Override
   public boolean confineSequence(
       Transaction tx, TableInfo table, ColumnInfo column, long first, long next, long last) {
-    for (String given :
-        tx.strings(
-            "SELECT column_default FROM information_schema.columns WHERE table_schema = ? AND table_name = ? AND column_name = ? AND column_default IS NOT NULL",
-            table.name().schema(),
-            table.name().name(),
-            column.name())) {
-      Matcher sequence = NEXT_VALUE.matcher(given);
-      if (sequence.matches()) {
-        confine(tx, sequence.group(1), first, next, last);
-      }
-    }
+    MariaDbSequence.of(tx, table).stream()
+        .filter(sequence -> sequence.column().equals(column.name()))
+        .forEach(sequence -> sequence.confine(tx, first, next, last));
     return counter(tx, table).isEmpty();
   }
 
-  private static void confine(Transaction tx, String sequence, long first, long next, long last) {
-    List<Long> state =
-        tx.query(
-                "SELECT minimum_value, maximum_value, next_not_cached_value FROM " + sequence,
-                row -> List.of(row.getLong(1), row.getLong(2), row.getLong(3)))
-            .get(0);
-    if (state.get(0) != first || state.get(1) != last) {
-      long start = state.get(2) > last ? next : Math.max(state.get(2), next);
-      tx.execute(
-          "ALTER SEQUENCE %s MINVALUE %s MAXVALUE %s START WITH %2$s RESTART WITH %s NOCYCLE"
-              .formatted(sequence, first, last, Math.min(start, last)));
-    }
+  @Override
+  public void advanceSequences(Transaction tx, TableInfo table) {
+    MariaDbSequence.of(tx, table).forEach(sequence -> sequence.advance(tx, table));
   }
 
   @Override

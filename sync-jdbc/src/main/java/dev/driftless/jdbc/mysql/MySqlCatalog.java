@@ -21,7 +21,9 @@ import java.sql.ResultSet;
 import java.sql.ResultSetMetaData;
 import java.sql.SQLException;
 import java.util.ArrayList;
+import java.util.EnumSet;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
@@ -120,18 +122,24 @@ final class MySqlCatalog implements Catalog {
   }
 
   private List<TableInfo> describe(Some some) {
+    Set<String> sequenced = new HashSet<>();
     Function<String, List<ColumnInfo>> columns =
         some.ask(
             """
             SELECT column_name, data_type, column_type, is_nullable = 'YES',
               COALESCE(generation_expression, '') <> '', character_set_name, collation_name,
               COALESCE(character_maximum_length, numeric_precision), character_octet_length,
-              COALESCE(datetime_precision, numeric_scale, -1), table_name
+              COALESCE(datetime_precision, numeric_scale, -1), COALESCE(column_default, ''), table_name
             FROM information_schema.columns
             """
                 + OF_TABLES
                 + " ORDER BY ordinal_position",
-            this::column);
+            row -> {
+              if (MariaDbSequence.in(row.getString(11)).isPresent()) {
+                sequenced.add(row.getString(12));
+              }
+              return column(row);
+            });
     Function<String, List<TableInfo.Index>> indexes =
         some.ask(
                 "SELECT index_name, column_name, non_unique = 0, sub_part IS NULL AND index_type IN ('BTREE', 'HASH'), table_name"
@@ -177,6 +185,16 @@ final class MySqlCatalog implements Catalog {
                 + OF_TABLES,
             row -> {
               String name = row.getString(5);
+              Set<TableInfo.Trait> traits = EnumSet.noneOf(TableInfo.Trait.class);
+              if (row.getBoolean(1)) {
+                traits.add(TableInfo.Trait.NO_TRANSACTIONS);
+              }
+              if (row.getBoolean(2)) {
+                traits.add(TableInfo.Trait.NO_BULK);
+              }
+              if (sequenced.contains(name)) {
+                traits.add(TableInfo.Trait.SEQUENCES);
+              }
               return new TableInfo(
                   new TableName(some.schema(), name),
                   columns.apply(name),
@@ -191,9 +209,7 @@ final class MySqlCatalog implements Catalog {
                       .collect(
                           toMap(Map.Entry::getKey, Map.Entry::getValue, (first, last) -> last)),
                   triggers.apply(name),
-                  row.getBoolean(1)
-                      ? Set.of(TableInfo.Trait.NO_TRANSACTIONS)
-                      : row.getBoolean(2) ? Set.of(TableInfo.Trait.NO_BULK) : Set.of(),
+                  traits,
                   row.getLong(3),
                   row.getLong(4));
             });

@@ -1,7 +1,10 @@
 package dev.driftless.jdbc.contract;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
 import dev.driftless.testkit.Engine;
 import org.junit.jupiter.api.Nested;
+import org.junit.jupiter.api.Test;
 
 class MariaDbContractTest {
   @Nested
@@ -13,6 +16,22 @@ class MariaDbContractTest {
     @Override
     String identity() {
       return "int AUTO_INCREMENT PRIMARY KEY";
+    }
+
+    // W11
+    @Test
+    void aSequenceInADefaultIsMovedPastTheRowsAndNeverBack() {
+      source.execute(
+          "CREATE TABLE #a (id int PRIMARY KEY, n int)", "INSERT INTO #a VALUES (3, 0), (5000, 0)");
+      target.execute(
+          "CREATE SEQUENCE #s MAXVALUE 100",
+          "CREATE TABLE #a (id int PRIMARY KEY DEFAULT NEXT VALUE FOR #s, n int)");
+      run(load("#a"), writer());
+      target.execute("INSERT INTO #a (n) VALUES (1), (2)", "DELETE FROM #a WHERE n = 2");
+      run(load("#a"), writer());
+      target.execute("INSERT INTO #a (n) VALUES (3)");
+      assertThat(target.query("SELECT id FROM #a WHERE n > 0 ORDER BY n"))
+          .containsExactly("4", "6");
     }
   }
 
