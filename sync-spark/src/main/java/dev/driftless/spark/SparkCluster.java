@@ -32,7 +32,7 @@ public final class SparkCluster implements Cluster {
     return new SparkCluster(requireNonNull(context), OptionalInt.empty(), false);
   }
 
-  /** The most tasks at once. Each opens up to three connections to each database. */
+  /** The most tasks at once. Each opens about three connections to each database. */
   public SparkCluster tasks(int atOnce) {
     if (atOnce < 1) {
       throw new IllegalArgumentException("tasks must be at least 1, not " + atOnce);
