@@ -3,6 +3,7 @@ package dev.driftless.core;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.driftless.core.internal.LogContext;
+import dev.driftless.core.internal.NetChanges;
 import dev.driftless.core.internal.compare.ComparingRun;
 import dev.driftless.core.internal.compare.HashLog;
 import dev.driftless.core.internal.compare.ShapedSink;
@@ -269,23 +270,7 @@ final class Attempt implements ComparingRun, AutoCloseable {
 
   @Override
   public void deliverShaped(String stream, Consumer<ShapedSink> body) {
-    deliver(
-        new ChangeStream() {
-          @Override
-          public void read(@Nullable Checkpoint from, ChangeSink sink) {
-            body.accept((ShapedSink) sink);
-          }
-
-          @Override
-          public boolean hasNetChanges() {
-            return true;
-          }
-
-          @Override
-          public String id() {
-            return stream;
-          }
-        });
+    deliver(new NetChanges(stream, sink -> body.accept((ShapedSink) sink)));
   }
 
   /** Takes the orders, and whether they have a resend that no run in this host has carried out. */

@@ -70,7 +70,7 @@ record End(Relation relation, TableSchema schema, List<ColumnInfo> columns) {
 
   Snapshot snapshot(boolean shared) {
     Source source = relation.source();
-    List<TableName> tables = source.query() == null ? List.of(source.name()) : List.of();
+    List<TableName> tables = Source.tables(List.of(source));
     return shared ? new Snapshot(database(), tables) : Snapshot.forOneReader(database(), tables);
   }
 

@@ -1,7 +1,6 @@
 package dev.driftless.cdc.internal;
 
 import dev.driftless.core.PageSize;
-import dev.driftless.core.Pager;
 import dev.driftless.core.Row;
 import dev.driftless.core.Rows;
 import dev.driftless.core.Scan;
@@ -44,16 +43,7 @@ public final class Moment implements AutoCloseable {
 
   /** The rows of a query for these columns. */
   public Scan scan(Sql query, List<ColumnInfo> columns, TableSchema schema) {
-    Scan direct =
-        pages -> {
-          Pager pager = new Pager(schema, pageSize, pages);
-          snapshot.read(
-              tx -> {
-                tx.dialect().read(tx, query, columns, pager);
-                return pager;
-              });
-          pager.flush();
-        };
+    Scan direct = snapshot.scan(query, columns, schema, pageSize);
     if (!blocksWriters) {
       return direct;
     }

@@ -2,7 +2,6 @@ package dev.driftless.cdc.internal.tracking;
 
 import dev.driftless.cdc.dialect.Tracking;
 import dev.driftless.cdc.internal.Moment;
-import dev.driftless.cdc.internal.NetChanges;
 import dev.driftless.cdc.internal.queue.QueueReader;
 import dev.driftless.core.ChangeSink;
 import dev.driftless.core.Checkpoint;
@@ -11,6 +10,7 @@ import dev.driftless.core.Run;
 import dev.driftless.core.Scan;
 import dev.driftless.core.SyncException;
 import dev.driftless.core.TableSchema;
+import dev.driftless.core.internal.NetChanges;
 import dev.driftless.core.internal.Stored;
 import dev.driftless.jdbc.internal.Connections;
 import dev.driftless.jdbc.internal.read.Loads;

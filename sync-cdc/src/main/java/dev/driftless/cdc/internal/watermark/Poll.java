@@ -3,7 +3,6 @@ package dev.driftless.cdc.internal.watermark;
 import dev.driftless.cdc.dialect.OpenWrites;
 import dev.driftless.cdc.internal.CdcDialects;
 import dev.driftless.cdc.internal.Moment;
-import dev.driftless.cdc.internal.NetChanges;
 import dev.driftless.core.Backlog;
 import dev.driftless.core.ChangeSink;
 import dev.driftless.core.Checkpoint;
@@ -13,6 +12,7 @@ import dev.driftless.core.Scan;
 import dev.driftless.core.SyncException;
 import dev.driftless.core.TableLoad;
 import dev.driftless.core.TableSchema;
+import dev.driftless.core.internal.NetChanges;
 import dev.driftless.jdbc.dialect.Access;
 import dev.driftless.jdbc.dialect.TableName;
 import dev.driftless.jdbc.dialect.Transaction;
@@ -20,6 +20,7 @@ import dev.driftless.jdbc.internal.Connections;
 import dev.driftless.jdbc.internal.read.Loads;
 import dev.driftless.jdbc.internal.read.Relation;
 import dev.driftless.jdbc.internal.read.Snapshot;
+import dev.driftless.jdbc.internal.read.Source;
 import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
@@ -173,7 +174,7 @@ public final class Poll {
   }
 
   private List<TableName> tables() {
-    return rule.source().query() == null ? List.of(rule.source().name()) : List.of();
+    return Source.tables(List.of(rule.source()));
   }
 
   /** Keeps the window where it is while rows that would leave it are uncommitted. */

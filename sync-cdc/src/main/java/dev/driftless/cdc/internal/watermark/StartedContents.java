@@ -22,8 +22,7 @@ public record StartedContents(Rule rule) implements Contents {
     Relation relation = subject.relation();
     Windows windows = new Windows(relation, subject.marks());
     try (Snapshot snapshot =
-        Snapshot.forOneReader(
-            source.database(), source.query() == null ? List.of(source.name()) : List.of())) {
+        Snapshot.forOneReader(source.database(), Source.tables(List.of(source)))) {
       Scan started =
           windows
               .scan(new Moment(snapshot, run.pageSize(), false), windows.from(Bounds.NONE), run)

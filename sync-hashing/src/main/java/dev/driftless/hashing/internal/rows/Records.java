@@ -66,11 +66,7 @@ public final class Records implements AutoCloseable {
     this.snapshot =
         Snapshot.forOneReader(
             hashset.database(),
-            hashset.relations().stream()
-                .map(Relation::source)
-                .filter(source -> source.query() == null)
-                .map(Source::name)
-                .toList());
+            Source.tables(hashset.relations().stream().map(Relation::source).toList()));
   }
 
   Snapshot snapshot() {

@@ -36,13 +36,7 @@ public final class Loads {
         // There a snapshot would keep the load's own writes from committing.
         if (!database.location().equals(run.destination())
             || !database.read(database.dialect().sessions()::readersBlockWriters)) {
-          snapshot =
-              new Snapshot(
-                  database,
-                  group.getValue().stream()
-                      .filter(s -> s.query() == null)
-                      .map(Source::name)
-                      .toList());
+          snapshot = new Snapshot(database, Source.tables(group.getValue()));
           snapshots.add(snapshot);
         } else {
           run.notice(

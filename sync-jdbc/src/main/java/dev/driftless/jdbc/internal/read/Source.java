@@ -65,6 +65,11 @@ public record Source(
     return addresses;
   }
 
+  /** The names of those that are tables, which a snapshot has to guard. */
+  public static List<TableName> tables(List<Source> sources) {
+    return sources.stream().filter(source -> source.query == null).map(Source::name).toList();
+  }
+
   /** Looks up sources of one database as they are now. */
   public static List<Relation> describe(Transaction tx, List<Source> sources) {
     Map<String, Set<String>> present = new HashMap<>();
@@ -78,13 +83,7 @@ public record Source(
         throw new SyncException("The source no longer has the table " + source.name);
       }
     }
-    Iterator<TableInfo> tables =
-        tx.dialect()
-            .catalog()
-            .describeAll(
-                tx,
-                sources.stream().filter(source -> source.query == null).map(Source::name).toList())
-            .iterator();
+    Iterator<TableInfo> tables = tx.dialect().catalog().describeAll(tx, tables(sources)).iterator();
     return sources.stream().map(source -> source.describe(tx, tables)).toList();
   }
 

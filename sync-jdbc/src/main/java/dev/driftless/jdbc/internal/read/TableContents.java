@@ -29,10 +29,7 @@ public record TableContents(List<Source> sources) implements Contents {
                   Collectors.groupingBy(Source::database, LinkedHashMap::new, Collectors.toList()))
               .values()) {
         Connections database = group.get(0).database();
-        Snapshot snapshot =
-            Snapshot.forOneReader(
-                database,
-                group.stream().filter(source -> source.query() == null).map(Source::name).toList());
+        Snapshot snapshot = Snapshot.forOneReader(database, Source.tables(group));
         snapshots.add(snapshot);
         for (Relation relation :
             Relation.parentsFirst(database.read(tx -> Source.describe(tx, group)))) {

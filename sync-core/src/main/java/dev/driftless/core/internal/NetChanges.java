@@ -1,4 +1,4 @@
-package dev.driftless.cdc.internal;
+package dev.driftless.core.internal;
 
 import dev.driftless.core.ChangeSink;
 import dev.driftless.core.ChangeStream;
