@@ -53,8 +53,8 @@ public final class WireFuzz {
       for (int column : all) {
         try {
           row.get(column);
-        } catch (Misfit costsOnlyItsRow) {
-          assertThat(costsOnlyItsRow.reason()).isNotEmpty();
+        } catch (IllegalArgumentException costsOnlyItsRow) {
+          assertThat(costsOnlyItsRow).hasCauseInstanceOf(Misfit.class);
         }
       }
     }

@@ -1,5 +1,6 @@
 package dev.driftless.formats;
 
+import dev.driftless.replication.Child;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.awaitility.Awaitility.await;
@@ -106,6 +107,30 @@ class WriteFixturesTest {
       }
       host.source.saveTo(folder.resolve("source.sql"));
       host.target.saveTo(folder.resolve("target.sql"));
+    }
+  }
+
+  @Test
+  void nodes() throws InterruptedException {
+    try (H2 hq = new H2("hq");
+        H2 shop = new H2("shop")) {
+      String items = "CREATE TABLE items (id int PRIMARY KEY, v varchar(9))";
+      hq.execute(items + "; INSERT INTO items VALUES (1, 'first')");
+      shop.execute(items + "; ALTER TABLE items ADD CONSTRAINT good CHECK (v <> 'kept')");
+      try (Tree tree = new Tree(hq, shop)) {
+        tree.root.register(Child.named("NZ", Fixtures.KEY));
+        tree.sync();
+        shop.execute("UPDATE items SET v = 'loser'");
+        // Later by more than the clocks of two nodes can be compared to.
+ Thread.sleep(1000);
+        hq.execute("UPDATE items SET v = 'winner'; INSERT INTO items VALUES (2, 'kept')");
+        tree.sync();
+        hq.execute("INSERT INTO items VALUES (3, 'logged')");
+        tree.root.sync();
+        shop.execute("INSERT INTO items VALUES (4, 'queued')");
+      }
+      hq.saveTo(folder.resolve("root.sql"));
+      shop.saveTo(folder.resolve("child.sql"));
     }
   }
 
