@@ -114,7 +114,7 @@ class DatabaseFixturesTest {
     "queue, .streams, 1",
     "queue, .streams.attached, 1",
     "queue, .rejects, 1",
-"queue, .sources, 1",
+    "queue, .sources, 1",
     "watermark, .streams, 1",
     "watermark, .streams, 11",
     "hashes, hashes.%, 1",

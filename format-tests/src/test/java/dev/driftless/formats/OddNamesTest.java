@@ -33,11 +33,11 @@ import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.Parameter;
 import org.junit.jupiter.params.ParameterizedClass;
-import org.junit.jupiter.params.provider.MethodSource;
+import org.junit.jupiter.params.provider.EnumSource;
 
 /** Names and values that mean something in SQL, a template or a pattern stay text everywhere. */
 @ParameterizedClass
-@MethodSource("dev.driftless.testkit.Engine#local")
+@EnumSource(names = {"POSTGRESQL", "MYSQL", "SQLITE", "H2"})
 class OddNamesTest {
   private static final String ODD = "'\"`;--\n/* $$ $1 %s ? {0} {} :a ] \u00e9\\";
 

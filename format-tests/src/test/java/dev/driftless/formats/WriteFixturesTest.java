@@ -1,6 +1,5 @@
 package dev.driftless.formats;
 
-import dev.driftless.replication.Child;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.awaitility.Awaitility.await;
@@ -12,6 +11,7 @@ import dev.driftless.core.StateEntry;
 import dev.driftless.core.StateStore;
 import dev.driftless.core.StateTransaction;
 import dev.driftless.core.SyncException;
+import dev.driftless.replication.Child;
 import dev.driftless.transport.HttpReceiver;
 import dev.driftless.transport.Spool;
 import dev.driftless.transport.wire.WireWriter;
@@ -122,7 +122,7 @@ class WriteFixturesTest {
         tree.sync();
         shop.execute("UPDATE items SET v = 'loser'");
         // Later by more than the clocks of two nodes can be compared to.
- Thread.sleep(1000);
+        Thread.sleep(1000);
         hq.execute("UPDATE items SET v = 'winner'; INSERT INTO items VALUES (2, 'kept')");
         tree.sync();
         hq.execute("INSERT INTO items VALUES (3, 'logged')");

@@ -56,6 +56,10 @@ class ComparisonFormTest {
         Arguments.of(JSON, "{\"a\":2,\"a\":1}", "T{\"a\":2,\"a\":1}"),
         Arguments.of(JSON, "1 2", "T1 2"),
         Arguments.of(JSON, "[1e99999999999]", "T[1e99999999999]"),
+        Arguments.of(
+            JSON, "[ ".repeat(500) + "]".repeat(500), "T" + "[".repeat(500) + "]".repeat(500)),
+        Arguments.of(
+            JSON, "[ ".repeat(501) + "]".repeat(501), "T" + "[ ".repeat(501) + "]".repeat(501)),
         Arguments.of(JSON, "[".repeat(5000), "T" + "[".repeat(5000)));
   }
 
