@@ -23,7 +23,8 @@ class ArchitectureTest {
     "dev.driftless.cdc..",
     "dev.driftless.hashing..",
     "dev.driftless.transport..",
-    "dev.driftless.replication.."
+    "dev.driftless.replication..",
+    "dev.driftless.spark.."
   };
 
   @Test
@@ -42,6 +43,8 @@ class ArchitectureTest {
         .definedBy("dev.driftless.transport..")
         .layer("replication")
         .definedBy("dev.driftless.replication..")
+        .layer("spark")
+        .definedBy("dev.driftless.spark..")
         .layer("testkit")
         .definedBy("dev.driftless.testkit..")
         .whereLayer("core")
@@ -56,8 +59,21 @@ class ArchitectureTest {
         .mayOnlyAccessLayers("core")
         .whereLayer("replication")
         .mayOnlyAccessLayers("core", "jdbc", "cdc", "transport")
+        .whereLayer("spark")
+        .mayOnlyAccessLayers("core")
         .whereLayer("testkit")
         .mayOnlyAccessLayers("core")
+        .check(PROJECT);
+  }
+
+  @Test
+  void onlyOneModuleKnowsSpark() {
+    noClasses()
+        .that()
+        .resideOutsideOfPackage("dev.driftless.spark..")
+        .should()
+        .dependOnClassesThat()
+        .resideInAnyPackage("org.apache.spark..", "scala..")
         .check(PROJECT);
   }
 
