@@ -107,7 +107,7 @@ public final class Agent {
 
   int execute(List<String> arguments) {
     CommandLine line = new CommandLine(this);
-    // Describing all commands to picocli takes a new JVM longer than most of them do.
+    // Picocli reflects on each command that it is given, which slows the start.
     List<Class<?>> named =
         COMMANDS.stream()
             .filter(type -> arguments.contains(type.getAnnotation(Command.class).name()))

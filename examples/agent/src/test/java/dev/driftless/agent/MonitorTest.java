@@ -61,7 +61,7 @@ class MonitorTest extends AgentFixture {
         """
             .formatted(port, ODD, freePort(), folder));
     start("run");
-    until(() -> status().matches("(?s).*\"throughput\":\\[(0,)*1[],].*HQ.NZ.*"));
+    until(() -> status().matches("(?s).*\"throughput\":\\[(0,)*1[],].*Database away.*HQ.NZ.*"));
 
     Document page = Chromium.render("http://127.0.0.1:" + port + "/", folder);
 
