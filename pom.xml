@@ -272,6 +272,8 @@
         <artifactId>maven-surefire-plugin</artifactId>
         <version>3.6.1</version>
         <configuration>
+          <!-- Tests mostly wait for their servers, and each fork starts its own. -->
+          <forkCount>2</forkCount>
           <!-- A zone with odd offsets and clock changes, a locale with its own letter case, and no UTF-8.
                Tests end before the optimizing compiler pays. -->
           <argLine>-XX:TieredStopAtLevel=1 -Duser.timezone=Pacific/Chatham -Duser.language=tr -Duser.country=TR -Dfile.encoding=ISO-8859-1</argLine>
