@@ -52,10 +52,14 @@ final class FakeClock implements AutoCloseable {
         .orElseThrow(() -> Unavailable.because("libfaketime is not installed"));
   }
 
+  void set(long behind) throws IOException {
+    secondsBehind = behind;
+    Files.move(Files.writeString(Path.of(file + ".new"), "-" + behind), file, ATOMIC_MOVE);
+  }
+
   /** Tells whether the program has seen it, going by its time in milliseconds. */
   boolean setBack(long seconds, Callable<Long> programsTime) throws Exception {
-    secondsBehind += seconds;
-    Files.move(Files.writeString(Path.of(file + ".new"), "-" + secondsBehind), file, ATOMIC_MOVE);
+    set(secondsBehind + seconds);
     // The library reads the file once a second.
     Thread.sleep(1100);
     long seen = programsTime.call();

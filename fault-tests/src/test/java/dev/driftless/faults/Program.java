@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.time.Duration.ofSeconds;
 
 import com.zaxxer.hikari.HikariDataSource;
+import com.zaxxer.hikari.HikariPoolMXBean;
 import dev.driftless.core.SyncException;
 import dev.driftless.jdbc.Database;
 import dev.driftless.jdbc.Timeouts;
@@ -73,22 +74,27 @@ abstract class Program {
     }
   }
 
-  /** Takes all connections until others have timed out, and tells whether any were waiting. */
+  /** Takes each connection that comes free, and tells whether others had to wait for one. */
   private static boolean exhaust(HikariDataSource pool) throws Exception {
+    HikariPoolMXBean state = pool.getHikariPoolMXBean();
     List<Connection> taken = new ArrayList<>();
-    try {
-      while (taken.size() < pool.getMaximumPoolSize()) {
-        taken.add(pool.getConnection());
-      }
-      Thread.sleep(TIMEOUTS.connect().toMillis());
-      return pool.getHikariPoolMXBean().getThreadsAwaitingConnection() > 0;
-    } catch (SQLException someStayedInUse) {
-      return false;
-    } finally {
-      for (Connection connection : taken) {
-        connection.close();
+    boolean starved = false;
+    for (long end = System.nanoTime() + SILENCE.toNanos(); end - System.nanoTime() > 0; ) {
+      if (state.getActiveConnections() < pool.getMaximumPoolSize()) {
+        try {
+          taken.add(pool.getConnection());
+        } catch (SQLException anotherWasQuicker) {
+          // The next may be ours.
+        }
+      } else {
+        starved |= state.getThreadsAwaitingConnection() > 0;
+        Thread.sleep(10);
       }
     }
+    for (Connection connection : taken) {
+      connection.close();
+    }
+    return starved;
   }
 
   /** Returns the connections and threads that the library has left behind. */

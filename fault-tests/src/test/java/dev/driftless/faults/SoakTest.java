@@ -49,6 +49,8 @@ class SoakTest {
               left > LENGTH.toNanos() / 3
                   ? List.of(rig.hosts.get(0))
                   : List.of(rig.hosts.get(0), rig.receiver);
+          // While its clock is faked, PostgreSQL reports most deadlocks as lock time-outs.
+          rig.target.clock.set(0);
           storm.playFor(Duration.ofNanos(Math.min(left, ROUND.toNanos())), spared);
           long blown = System.nanoTime();
           assertThat(inspection.findings()).as("%s", rig.journal).isEmpty();
