@@ -30,8 +30,9 @@ jobs:
         with:
           node-version: 22
       # The sample dumps are not in the repository, and with CI=true their absence is a failure.
+      # The fault tests kill servers that run from local binaries, so .ci/run has them.
       - name: Build and test
-        run: CI=false mvn -B -ntp --fail-at-end verify 2>&1 | tee "$RUNNER_TEMP/verify.log"
+        run: CI=false mvn -B -ntp --fail-at-end -pl '!fault-tests' verify 2>&1 | tee "$RUNNER_TEMP/verify.log"
       - name: Check that only the samples were missing
         run: |
           if grep 'Skipping tests:' "$RUNNER_TEMP/verify.log" | grep -v DRIFTLESS_SAMPLES; then
