@@ -33,7 +33,7 @@ class FaultsTest {
         card(Fault.CUT_HTTP, "queue_http"),
         card(Fault.HANG_HTTP, "queue_http"),
         card(Fault.CUT_AFTER_COMMIT, "watermark_database"),
-        card(Fault.DEADLOCK, "watermark_database"),
+        card(Fault.DEADLOCK, "full_spool"),
         card(Fault.CUT_BEFORE_COMMIT, "full_spool"));
   }
 

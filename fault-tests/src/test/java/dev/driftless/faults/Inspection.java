@@ -21,7 +21,7 @@ final class Inspection {
   private static final int MOST_FILES = 150;
 
   private final Rig rig;
-  private long markers;
+  private long markersSent;
 
   Inspection(Rig rig) {
     this.rig = rig;
@@ -29,10 +29,9 @@ final class Inspection {
 
   /** Lets the pipelines catch up by themselves, and returns all that is wrong then. */
   List<String> findings() throws IOException, InterruptedException {
-    // A unit is acknowledged before the next begins, so the second marker leaves only itself
-    // queued.
-    for (int i = 0; i < 2; i++) {
-      List<Scenario> stuck = sendMarkers();
+    // A load may bring the marker, but only a later unit its deletion, which alone stays queued.
+    for (int markers = 1; markers >= 0; markers--) {
+      List<Scenario> stuck = sendMarkers(markers);
       if (!stuck.isEmpty()) {
         return List.of(stuck + " did not recover in " + LONGEST_RECOVERY);
       }
@@ -52,14 +51,19 @@ final class Inspection {
     return findings;
   }
 
-  /** Inserts a row into each table, and returns the scenarios whose row does not arrive. */
-  private List<Scenario> sendMarkers() throws InterruptedException {
-    long id = - ++markers;
-    String insert = "INSERT INTO %s (id, version, stamp) VALUES (%s, 0, %s)";
+  /** Gives each table one marker row or none, and returns the scenarios that do not follow. */
+  private List<Scenario> sendMarkers(int count) throws InterruptedException {
+    long id = - ++markersSent;
+    String change =
+        count == 1
+            ? "INSERT INTO %s (id, version, stamp) VALUES ("
+                + id
+                + ", 0, "
+                + rig.source.flavor.now
+                + ")"
+            : "DELETE FROM %s WHERE id < 0";
     rig.source.database.execute(
-        rig.scenarios.stream()
-            .map(table -> insert.formatted(table, id, rig.source.flavor.now))
-            .toArray(String[]::new));
+        rig.scenarios.stream().map(change::formatted).toArray(String[]::new));
     List<Scenario> waiting = new ArrayList<>(rig.scenarios);
     long deadline = System.nanoTime() + LONGEST_RECOVERY.toNanos();
     while (!waiting.isEmpty() && deadline - System.nanoTime() > 0) {
@@ -68,7 +72,10 @@ final class Inspection {
           .database
           .query(
               waiting.stream()
-                  .map(table -> "SELECT '%s' FROM %<s WHERE id = %s".formatted(table, id))
+                  .map(
+                      table ->
+                          "SELECT '%s' FROM %<s WHERE id < 0 HAVING count(*) = %s"
+                              .formatted(table, count))
                   .collect(joining(" UNION ")))
           .forEach(arrived -> waiting.remove(Scenario.named(arrived.get(0))));
     }

@@ -49,7 +49,7 @@ class SoakTest {
               left > LENGTH.toNanos() / 3
                   ? List.of(rig.hosts.get(0))
                   : List.of(rig.hosts.get(0), rig.receiver);
-          // While its clock is faked, PostgreSQL reports most deadlocks as lock time-outs.
+          // While its clock is faked, PostgreSQL may report a deadlock as a lock time-out.
           rig.target.clock.set(0);
           storm.playFor(Duration.ofNanos(Math.min(left, ROUND.toNanos())), spared);
           long blown = System.nanoTime();

@@ -233,7 +233,7 @@ record Strike(Rig rig, Scenario scenario, Random random, List<Child> spared) {
       // MariaDB gives up the transaction that has written less.
       Site.execute(
           rival,
-          "INSERT INTO gates SELECT CONCAT('%s ', seq + 2), 0 FROM %s WHERE seq <= 200"
+          "INSERT INTO gates SELECT CONCAT('%s ', seq + 2), 0 FROM %s "
               .formatted(scenario, rig.target.flavor.numbers));
       Site.execute(rival, Audit.gate(scenario, 2));
       CompletableFuture<String> error = error("(?i)deadlock");
