@@ -173,7 +173,4 @@ public interface Capture extends ChangedKeys {
         ", MAX(%s) AS driftless_last, CASE WHEN MIN(CASE WHEN driftless_op = %s THEN driftless_id END) = MIN(driftless_id) THEN 1 ELSE 0 END AS driftless_absent"
             .formatted(writtenMillis(), QueueTable.NEW));
   }
-
-  /** Lets a transaction commit without waiting for the disk. */
-  default void hurry(Transaction tx) {}
 }

@@ -245,11 +245,6 @@ final class PgCapture implements Capture {
   }
 
   @Override
-  public void hurry(Transaction tx) {
-    tx.strings("SELECT set_config('synchronous_commit', 'off', true)");
-  }
-
-  @Override
   public String writtenMillis() {
     return "CAST(date_part('epoch', driftless_at) * 1000 AS bigint)";
   }

@@ -115,13 +115,14 @@ final class Register {
         .contains("0");
   }
 
-  /** Removes a unit's entries, unless that has been done. */
+  /**
+   * Removes a unit's entries, unless that has been done. The commit waits for the disk, since a
+   * crash that took back two of them would look like a restore.
+   */
   void acknowledge(Delivered unit) {
     String move = "UPDATE " + sql + " SET owner_id = ?, last_unit = ? WHERE last_unit = ?";
     try (Transaction tx = database.begin(Access.WRITE)) {
       if (tx.execute(move, unit.owner(), unit.unit(), unit.previous()) == 1) {
-        // An acknowledgement that a crash takes back is repeated or noticed.
-        capture.hurry(tx);
         for (Followed table : tables) {
           IdRanges ranges = unit.entries().get(table.queue().name());
           if (ranges != null) {
